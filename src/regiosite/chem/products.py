@@ -62,7 +62,7 @@ def incoming_group(partner: Component) -> str:
 
 def build_product(substrate: Molecule, site: int, group: str) -> str:
     """The product's SMILES. A stereocentre that reacts keeps its configuration."""
-    piece, anchor = _piece(group)
+    piece, anchor = group_piece(group)
     product = Chem.RWMol(substrate.mol)
     product.InsertMol(piece)
     carbon = product.GetAtomWithIdx(substrate.sites[site][0])
@@ -153,7 +153,7 @@ def _group(mol: Chem.Mol, kept: int, leaving: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _piece(group: str) -> tuple[Chem.Mol, int]:
+def group_piece(group: str) -> tuple[Chem.Mol, int]:
     """The group without its `*`, and the index of the atom that bore it."""
     piece = Chem.RWMol(Chem.MolFromSmiles(group))
     star = next(atom for atom in piece.GetAtoms() if atom.GetAtomicNum() == 0)

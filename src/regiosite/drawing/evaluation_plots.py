@@ -38,9 +38,9 @@ def coverage_plot(answers: Pairs) -> str:
     return _svg(axes, answers)
 
 
-def yield_plot(yields: Pairs) -> str:
+def yield_plot(yields: Pairs, title: str) -> str:
     """From the observed and the predicted yields."""
-    axes = _axes("Yield at the observed site", "Observed, %", "Predicted, %", diagonal=100)
+    axes = _axes(title, "Observed, %", "Predicted, %", diagonal=100)
     for number, (observed, predicted) in enumerate(yields.values()):
         colour, marker = _STYLES[number % len(_STYLES)]
         axes.plot(observed, predicted, marker, c=colour, alpha=0.35, markersize=3, rasterized=True)

@@ -115,7 +115,9 @@ class Model:
         try:
             substrate = read_substrate(query.substrate)
             self.scope.require_eligible_site(substrate)
-            return Prediction(substrate.text, query.id, reaction=Reaction(substrate, self.conditions(query.components)))
+            reaction = Reaction(substrate, self.conditions(query.components))
+            self.method.check(reaction)
+            return Prediction(substrate.text, query.id, reaction=reaction)
         except RegiositeError as error:
             return Prediction(query.substrate if isinstance(query.substrate, str) else "", query.id, str(error))
 
@@ -133,6 +135,8 @@ class Model:
             prediction.similarity = float(near.substrate[index])
             prediction.nearest_source = self.precedents.sources[near.example[index]]
             prediction.notes = substrate.notes + why
+            if prediction.no_site_reacts:
+                prediction.notes += ("no site is predicted to react; the ranking holds only if one does",)
 
     def __repr__(self) -> str:
         return f"Model({self.card.name!r}, method={self.method_name!r}, reactions={len(self.precedents.ids)})"

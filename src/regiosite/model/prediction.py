@@ -11,6 +11,7 @@ from regiosite.chem.molecule import Molecule
 from regiosite.chem.positions import Positions
 from regiosite.chem.products import build_product
 from regiosite.chem.reaction import Reaction
+from regiosite.chem.written import Written
 from regiosite.errors import RegiositeError
 from regiosite.methods.base import Estimate
 
@@ -32,7 +33,7 @@ class Site:
     _molecule: Molecule = field(repr=False, compare=False)
     _positions: Positions = field(repr=False, compare=False)
     _group: str = field(repr=False)
-    _yields: np.ndarray | None = field(repr=False, compare=False)
+    _estimate: Estimate = field(repr=False, compare=False)
 
     @property
     def equivalent_atoms(self) -> tuple[int, ...]:
@@ -55,14 +56,31 @@ class Site:
     @property
     def yield_percent(self) -> float | None:
         """The yield to expect if the reaction works and this site is the major one."""
-        return None if self._yields is None else float(self._yields[self.number, 0])
+        return None if self._estimate.yields is None else float(self._estimate.yields[self.number, 0])
 
     @property
     def yield_interval(self) -> tuple[float, float] | None:
         """A range that holds that yield eight times in ten."""
-        return (
-            None if self._yields is None else (float(self._yields[self.number, 1]), float(self._yields[self.number, 2]))
-        )
+        yields = self._estimate.yields
+        return None if yields is None else (float(yields[self.number, 1]), float(yields[self.number, 2]))
+
+    @property
+    def reactive(self) -> bool | None:
+        """From a method that judges each site alone. Several sites may be reactive, or none."""
+        return self._of(self._estimate.reactive)
+
+    @property
+    def reactivity(self) -> float | None:
+        """The probability that this site reacts, whatever the others do."""
+        return self._of(self._estimate.reactivity)
+
+    @property
+    def site_yield(self) -> float | None:
+        """The yield of this site's product in percent, which is near 0 where the site does not react."""
+        return self._of(self._estimate.site_yields)
+
+    def _of(self, values: np.ndarray | None) -> Any:
+        return None if values is None else values[self.number].item()
 
     def __repr__(self) -> str:
         return f"Site(atom_index={self.atom_index}, position={self.position!r}, probability={self.probability:.3f})"
@@ -92,7 +110,7 @@ class Prediction:
         positions = Positions(molecule.mol)
         order = sorted(range(len(probabilities)), key=probabilities.__getitem__, reverse=True)
         return [
-            Site(rank, probabilities[number], number, molecule, positions, self.group, self.estimate.yields)
+            Site(rank, probabilities[number], number, molecule, positions, self.group, self.estimate)
             for rank, number in enumerate(order, 1)
         ]
 
@@ -105,6 +123,16 @@ class Prediction:
     def mixture_likely(self) -> bool | None:
         """Whether a second isomer of a fifth or more is likely, from a model that has learned this."""
         return None if self.estimate is None or self.estimate.mixture is None else self.estimate.mixture >= LIKELY
+
+    @property
+    def no_site_reacts(self) -> bool | None:
+        """From a method that judges each site alone."""
+        return None if self.estimate is None or self.estimate.reactive is None else not self.estimate.reactive.any()
+
+    @property
+    def written(self) -> tuple[Written, ...]:
+        """What a free beam search wrote, best first, whether or not it can be a product."""
+        return (self.estimate and self.estimate.written) or ()
 
     def site_at(self, atom: int) -> Site:
         """The site that holds this atom, numbered as in the input."""

@@ -24,6 +24,9 @@ _OF_SITE: dict[str, Callable[[Site], Any]] = {
     "yield_percent": lambda site: _rounded(site.yield_percent, 0),
     "yield_low": lambda site: site.yield_interval and round(site.yield_interval[0], 0),
     "yield_high": lambda site: site.yield_interval and round(site.yield_interval[1], 0),
+    "reactive": lambda site: site.reactive,
+    "reactivity": lambda site: _rounded(site.reactivity, 4),
+    "site_yield": lambda site: _rounded(site.site_yield, 1),
 }
 _OF_PREDICTION: dict[str, Callable[[Prediction], Any]] = {
     "id": lambda prediction: prediction.id,
@@ -33,6 +36,7 @@ _OF_PREDICTION: dict[str, Callable[[Prediction], Any]] = {
     "nearest_source": lambda prediction: prediction.nearest_source or None,
     "works_probability": lambda prediction: _rounded(prediction.works_probability, 2),
     "mixture_likely": lambda prediction: prediction.mixture_likely,
+    "written": lambda prediction: [one.smiles for one in prediction.written if one.keeps_substrate] or None,
     "notes": lambda prediction: "; ".join(prediction.notes) or None,
     "cautions": lambda prediction: "; ".join(caution.heading for caution in prediction.cautions) or None,
     "error": lambda prediction: prediction.error or None,
@@ -43,6 +47,7 @@ OPTIONAL_FIELDS = {
     "yield": ("yield_percent", "yield_low", "yield_high"),
     "works": ("works_probability",),
     "mixture": ("mixture_likely",),
+    **{name: (name,) for name in ("reactive", "reactivity", "site_yield", "written")},
 }
 FIELDS = (
     *("id", "substrate", "rank", "atom_index", "equivalent_atoms", "position", "probability", "familiarity", "product"),

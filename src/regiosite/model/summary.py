@@ -27,6 +27,16 @@ def remarks(prediction: Prediction) -> list[str]:
         lines.append("There is only one kind of C–H, so its probability says nothing about whether it reacts.")
     if prediction.works_probability is not None:
         lines.append(f"Chance that the reaction works: {percent(prediction.works_probability)}.")
+    if reactive := [site for site in prediction.sites if site.reactive]:
+        lines.append(f"Called reactive: {'; '.join(map(_with_amount, reactive))}.")
+    if prediction.written:
+        kept = dict.fromkeys(one.smiles for one in prediction.written if one.keeps_substrate)
+        lines.append(f"Written freely, with the substrate intact: {', '.join(kept) or 'nothing'}")
     if prediction.mixture_likely:
         lines.append("A mixture of isomers is likely.")
     return lines + [f"Note: {note}." for note in prediction.notes]
+
+
+def _with_amount(site: Site) -> str:
+    amount = f"{site.site_yield:.0f}% yield" if site.reactivity is None else percent(site.reactivity)
+    return f"atom {site.atom_index} ({amount})"

@@ -20,6 +20,7 @@ from regiosite.formats.layouts import table_records
 from regiosite.formats.reading import read_records
 from regiosite.methods import method_class
 from regiosite.methods.base import Scores
+from regiosite.methods.candidates import observed_groups
 from regiosite.methods.folds import GROUPINGS, grouped_folds
 from regiosite.methods.precedents import Precedents
 from regiosite.methods.top_site import top_site_scores
@@ -103,7 +104,9 @@ def fit(
     _require_enough(sited)
     scores = learner.fit(examples, progress)
     standard = Counter(example.reaction.conditions for example in sited).most_common(1)[0][0]
-    return Model(method, learner, standard, Precedents.of(sited), Scope.of(sited), _groups(sited), Card(scores=scores))
+    return Model(
+        method, learner, standard, Precedents.of(sited), Scope.of(sited), observed_groups(sited), Card(scores=scores)
+    )
 
 
 def _cell(value: Any) -> str:
@@ -123,16 +126,6 @@ def _require_enough(sited: Sequence[Example]) -> None:
             f"and needs at least {MIN_REACTIONS} on {MIN_SUBSTRATES}. A usable one has a product or a site, "
             "and a substrate with more than one kind of C–H."
         )
-
-
-def _groups(sited: Sequence[Example]) -> dict[str, str]:
-    """Partners whose products nearly all show one group."""
-    seen: dict[str, Counter[str]] = {}
-    for example in sited:
-        if example.group:
-            seen.setdefault(example.reaction.conditions.partner.key, Counter())[example.group] += 1
-    commonest = {partner: groups.most_common(1)[0] for partner, groups in seen.items()}
-    return {partner: group for partner, (group, count) in commonest.items() if count >= 0.9 * seen[partner].total()}
 
 
 def _held_out(

@@ -13,6 +13,7 @@ from regiosite.chem.products import mark_sites
 from regiosite.chem.reaction import Conditions, Example
 from regiosite.errors import RegiositeError
 from regiosite.methods.base import Estimate
+from regiosite.methods.candidates import site_targets
 from regiosite.model.model import BATCH, Model
 from regiosite.model.training import fit
 from regiosite.progress import Progress, silent
@@ -45,6 +46,20 @@ class Trial:
     def is_right(self) -> bool:
         return self.ranking[0] in self.example.major
 
+    @property
+    def called(self) -> set[int]:
+        """The sites called reactive. A method that only ranks calls its first."""
+        reactive = self.estimate.reactive
+        return set(self.ranking[:1] if reactive is None else np.flatnonzero(reactive).tolist())
+
+    @property
+    def site_yields(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """Observed and predicted at every site, reactive or not, in percent."""
+        observed, predicted = site_targets(self.example, "site_yield"), self.estimate.site_yields
+        if self.estimate.yields is not None:
+            predicted = self.estimate.probabilities * self.estimate.yields[:, 0]
+        return None if observed is None or predicted is None else (100 * observed, predicted)
+
 
 def run_trials(
     splits: Sequence[Split],
@@ -69,6 +84,7 @@ def run_trials(
 
 
 def estimates(model: Model, examples: Sequence[Example]) -> list[Estimate]:
+    model.method.check_all(examples)
     reactions = [example.reaction for example in examples]
     batches = (reactions[start : start + BATCH] for start in range(0, len(reactions), BATCH))
     return [found for batch in batches for found in model.method.predict(batch, model.precedents.nearness(batch))]
@@ -106,6 +122,8 @@ def trial_rows(trials: Mapping[str, Sequence[Trial]]) -> Iterator[dict[str, Any]
                 "probability": round(trial.probability, 4),
                 "right": trial.is_right if has_site else None,
                 "observed_rank": min(map(trial.ranking.index, example.major)) + 1 if has_site else None,
+                "called_atoms": sorted(atom for site in trial.called for atom in substrate.input_atoms(site)),
+                "written": [one.smiles for one in trial.estimate.written or ()],
                 "observed_yield": example.yield_percent,
                 "yield_percent": round(float(yields[example.major[0], 0]), 1)
                 if has_site and yields is not None

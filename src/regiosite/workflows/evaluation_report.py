@@ -71,10 +71,21 @@ def _plots(trials: Trials) -> dict[str, str]:
         if pairs and method != BASELINE:
             observed, predicted = np.array(pairs).T
             yields[method] = (observed, predicted)
-    return {
+    plots = {
         "Share right against stated probability": evaluation_plots.reliability_plot(answers),
         "Share right against share of answers kept": evaluation_plots.coverage_plot(answers),
-    } | ({"Predicted against observed yield": evaluation_plots.yield_plot(yields)} if yields else {})
+    }
+    if yields:
+        plots["Predicted against observed yield"] = evaluation_plots.yield_plot(yields, "Yield at the observed site")
+    if any(trial.estimate.site_yields is not None for found in trials.values() for trial in found):
+        plots["The same at every site"] = evaluation_plots.yield_plot(site_yield_pairs(trials), "Yield at every site")
+    return plots
+
+
+def site_yield_pairs(trials: Trials) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """Observed and predicted, for each method that gives yields."""
+    pairs = {method: [pair for trial in found if (pair := trial.site_yields)] for method, found in trials.items()}
+    return {method: tuple(np.hstack(found)) for method, found in pairs.items() if found and method != BASELINE}
 
 
 def _worst_misses(trials: Sequence[Trial]) -> list[str]:

@@ -30,6 +30,14 @@ LABELS = {
     "yield_mae": "Yield MAE",
     "yield_rmse": "Yield RMSE",
     "yield_covered": "Yields inside the 80% interval",
+    "site_yield_r2": "Yield R², all sites",
+    "site_yield_mae": "Yield MAE, all sites",
+    "site_yield_rmse": "Yield RMSE, all sites",
+    "written_top1": "Written freely: top-1",
+    "written_top2": "Written freely: top-2",
+    "written_top5": "Written freely: top-5",
+    "filtered_top1": "Written freely and filtered: top-1",
+    "written_valid": "Written freely: valid SMILES",
     "works_brier": "Brier score of working",
 }
 
@@ -91,7 +99,7 @@ def figure_tables(rows: Sequence[dict[str, Any]]) -> dict[str, list[list[str]]]:
 
 
 def _with_interval(row: dict[str, Any]) -> str:
-    digits = 1 if row["figure"] in ("yield_mae", "yield_rmse") else 3
+    digits = 1 if row["figure"].endswith(("_mae", "_rmse")) else 3
     interval = "" if row["low"] is None else f" ({row['low']:.{digits}f} to {row['high']:.{digits}f})"
     return f"{row['value']:.{digits}f}{interval}"
 
@@ -104,40 +112,58 @@ def _tally(trial: Trial) -> dict[str, float]:
         tally |= {"works": 1.0, "works_error": (estimate.works - (example.works is not False)) ** 2}
     if not example.major:
         return tally
-    # Site by site, the first-ranked one is called reactive and the others are not.
     ranking, right, confident = trial.ranking, trial.is_right, trial.probability >= CONFIDENT
-    missed = len(example.major) - right
-    tally |= {f"top{k}": not set(ranking[:k]).isdisjoint(example.major) for k in (1, 2, 3)}
-    tally |= {"n": 1, "missed": missed, "inert": len(ranking) - 1 - missed, "exact": right and not missed}
+    major, called = set(example.major), trial.called
+    tally |= {f"top{k}": not major.isdisjoint(ranking[:k]) for k in (1, 2, 3)}
+    tally |= {"hits": len(called & major), "false_calls": len(called - major), "missed": len(major - called)}
+    tally |= {"n": 1, "inert": len(ranking) - len(called | major), "exact": called == major}
     tally |= {"confident": confident, "confident_right": confident and right}
     tally[f"gap{calibration_bins(np.array(trial.probability))}"] = right - trial.probability
     if estimate.yields is not None and (observed := example.yield_percent) is not None:
         value, low, high = estimate.yields[example.major[0]]
-        tally |= {"yields": 1, "y": observed, "yy": observed**2, "covered": low <= observed <= high}
-        tally |= {"absolute": abs(value - observed), "squared": (value - observed) ** 2}
+        tally |= _errors("yield", np.array(observed), value) | {"covered": low <= observed <= high}
+    if site_yields := trial.site_yields:
+        tally |= _errors("site_yield", *site_yields)
+    if written := estimate.written:
+        tally |= {f"written_top{k}": any(one.site in major for one in written[:k]) for k in (1, 2, 5)}
+        tally["filtered_top1"] = next((one.site for one in written if one.keeps_substrate), None) in major
+        tally |= {"written": 1, "written_valid": written[0].is_valid}
     return tally
+
+
+def _errors(name: str, observed: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
+    parts = {
+        "y": observed,
+        "yy": observed**2,
+        "absolute": abs(predicted - observed),
+        "squared": (predicted - observed) ** 2,
+    }
+    return {name: observed.size} | {f"{name}_{part}": float(values.sum()) for part, values in parts.items()}
 
 
 def _from_sums(found: Mapping[str, np.ndarray], length: int) -> dict[str, np.ndarray]:
     def total(name: str) -> np.ndarray:
         return found.get(name, np.zeros(length))
 
-    n, hits, missed, inert, yields = map(total, ("n", "top1", "missed", "inert", "yields"))
-    false_calls = n - hits
-    margins = n * (hits + missed) * (inert + false_calls) * (inert + missed)
-    return {f"top{k}": total(f"top{k}") / n for k in (1, 2, 3)} | {
-        "site_accuracy": (hits + inert) / (n + missed + inert),
-        "precision": hits / n,
+    n, hits, false_calls, missed, inert = map(total, ("n", "hits", "false_calls", "missed", "inert"))
+    margins = (hits + false_calls) * (hits + missed) * (inert + false_calls) * (inert + missed)
+    values = {f"top{k}": total(f"top{k}") / n for k in (1, 2, 3)} | {
+        "site_accuracy": (hits + inert) / (hits + false_calls + missed + inert),
+        "precision": hits / (hits + false_calls),
         "recall": hits / (hits + missed),
-        "f1": 2 * hits / (n + hits + missed),
+        "f1": 2 * hits / (2 * hits + false_calls + missed),
         "mcc": (hits * inert - false_calls * missed) / np.sqrt(margins),
         "all_sites_right": total("exact") / n,
         "confident_share": total("confident") / n,
         "confident_right": total("confident_right") / total("confident"),
         "calibration_error": sum(np.abs(total(f"gap{number}")) for number in range(CALIBRATION_BINS)) / n,
-        "yield_r2": 1 - total("squared") / (total("yy") - total("y") ** 2 / yields),
-        "yield_mae": total("absolute") / yields,
-        "yield_rmse": np.sqrt(total("squared") / yields),
-        "yield_covered": total("covered") / yields,
+        "yield_covered": total("covered") / total("yield"),
         "works_brier": total("works_error") / total("works"),
+    }
+    for name in ("yield", "site_yield"):
+        count, y, yy, absolute, squared = (total(name + part) for part in ("", "_y", "_yy", "_absolute", "_squared"))
+        values[f"{name}_r2"] = 1 - squared / (yy - y**2 / count)
+        values |= {f"{name}_mae": absolute / count, f"{name}_rmse": np.sqrt(squared / count)}
+    return values | {
+        name: total(name) / total("written") for name in LABELS if name.startswith(("written", "filtered"))
     }

@@ -1,5 +1,6 @@
 """Ways to hold reactions out."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from regiosite.chem.reaction import ROLES, Example
 from regiosite.errors import RegiositeError
 from regiosite.methods.folds import GROUPINGS, grouped_folds
 
-SPLITS = ("random", *GROUPINGS, "column:NAME")
+SPLITS = ("random", *GROUPINGS, "80/10/10", "column:NAME")
 MAX_VALUES = 200  # of a column whose values are left out in turn
 
 
@@ -25,6 +26,10 @@ class Split:
 def make_splits(examples: Sequence[Example], name: str, folds: int = 5, repeats: int = 1, seed: int = 0) -> list[Split]:
     if name.startswith("column:"):
         return leave_each_out(examples, _column(examples, name.removeprefix("column:")), repeats)
+    if name == "80/10/10":
+        parts = [eighty_ten_ten(examples, seed + repeat) for repeat in range(repeats)]
+        # The part for validation goes unused, since no method here picks an epoch.
+        return [Split("test", training, tested, repeat) for repeat, (training, _, tested) in enumerate(parts)]
     if name not in SPLITS:
         raise RegiositeError(f"There is no split {name!r}. There are: {', '.join(SPLITS)}.")
     keys = list(map(str, range(len(examples)))) if name == "random" else list(map(GROUPINGS[name], examples))
@@ -41,6 +46,13 @@ def leave_each_out(examples: Sequence[Example], values: Sequence[str], repeats: 
     if not 2 <= len(set(values)) <= MAX_VALUES:
         raise RegiositeError(f"To leave each value out there must be 2 to {MAX_VALUES}, not {len(set(values))}.")
     return [split for repeat in range(repeats) for split in _by_label(examples, values, repeat, [])]
+
+
+def eighty_ten_ten(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example], list[Example]]:
+    """The T5Chem paper's random parts: for training, validation and testing."""
+    shuffled = [examples[index] for index in np.random.default_rng(seed).permutation(len(examples))]
+    tenth = math.ceil(len(examples) / 10)
+    return shuffled[2 * tenth :], shuffled[tenth : 2 * tenth], shuffled[:tenth]
 
 
 def _by_label(examples: Sequence[Example], labels: Sequence[str], repeat: int, keys: Sequence[str]) -> list[Split]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from regiosite.runtime import open_session
+from regiosite.runtime import Scorer
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,7 @@ class Tree:
         return cls(fitted.children_left, fitted.children_right, fitted.feature, fitted.threshold, values)
 
 
-class TreeSum:
-    def __init__(self, graph: bytes) -> None:
-        self.graph = graph
-        self._session = open_session(graph)
-
+class TreeSum(Scorer):
     @classmethod
     def of(cls, trees: Sequence[Tree], width: int) -> Self:
         from onnx import TensorProto, helper
@@ -65,6 +61,3 @@ class TreeSum:
         )
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("ai.onnx.ml", 3)]
         return cls(helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString())
-
-    def __call__(self, features: np.ndarray) -> np.ndarray:
-        return self._session.run(None, {"features": features})[0][:, 0]

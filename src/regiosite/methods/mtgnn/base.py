@@ -10,36 +10,28 @@ import numpy as np
 from regiosite.chem.reaction import Example, Reaction
 from regiosite.descriptors.learned import shipped_network
 from regiosite.descriptors.levels import LEVELS
-from regiosite.errors import RegiositeError
 from regiosite.methods.base import Method, Scores
 from regiosite.methods.mtgnn import dft_tables
 from regiosite.methods.mtgnn.candidates import learnable
 from regiosite.methods.mtgnn.mechanistic import Describer, known_properties
+from regiosite.methods.settings import Rule, one_of
 from regiosite.progress import Progress
-
-_CHOICES = {"level": LEVELS, "head": ("atom", "ring")}
-_KINDS = {bool: "true or false", str: "a file's path"}
 
 
 class MechanisticMethod(Method):
     defaults: ClassVar[Mapping[str, Any]] = {"level": "learned", "arenes": "", "electrophiles": ""}
+    rules: ClassVar[Mapping[str, Rule]] = {
+        "level": one_of(LEVELS),
+        "head": one_of(("atom", "ring")),
+        "epochs": Rule(
+            lambda value: value == "auto" or (type(value) is int and value > 0), "auto or a whole number from 1"
+        ),
+    }
 
     _describer: Describer
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
-        super().__init__(seed, **{name: str(v) if isinstance(v, Path) else v for name, v in settings.items()})
-        for name, value in self.settings.items():
-            if name == "epochs":
-                is_valid, wanted = (
-                    value == "auto" or (type(value) is int and value > 0),
-                    "auto or a whole number from 1",
-                )
-            elif name in _CHOICES:
-                is_valid, wanted = value in _CHOICES[name], f"one of {', '.join(_CHOICES[name])}"
-            else:
-                is_valid, wanted = type(value) is type(self.defaults[name]), _KINDS[type(self.defaults[name])]
-            if not is_valid:
-                raise RegiositeError(f"The setting {name} must be {wanted}, not {value!r}.")
+        super().__init__(seed, **settings)
         self.head: str = self.settings.get("head", "ring")
 
     def fit(self, examples: Sequence[Example], progress: Progress) -> Scores:
