@@ -18,7 +18,9 @@ def evaluate(
     ] = None,
     split: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="substrate (the default), scaffold, source, random, or column:NAME."),
+        typer.Option(
+            metavar="NAME", help="substrate (the default), scaffold, source, random, 80/10/10 or column:NAME."
+        ),
     ] = None,
     folds: Annotated[int, typer.Option(min=2, max=1000, metavar="N", help="Not for column: each value is a fold.")] = 5,
     repeats: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="Each with other folds and seeds.")] = 1,
@@ -36,6 +38,7 @@ def evaluate(
     regiosite evaluate my_reactions.xlsx --split source -o report
     regiosite evaluate my_reactions.xlsx --split column:ligand
     """
+    from regiosite.formats.t5chem import part_of
     from regiosite.methods import method_class
     from regiosite.workflows.evaluation import BASELINE, commonest_conditions, run_trials
     from regiosite.workflows.evaluation_report import FILES, write_report
@@ -44,6 +47,8 @@ def evaluate(
 
     if test and split:
         raise RegiositeError("Give --split or --test, not both.")
+    if not split and not test and (part := part_of(Path(table), "test")):
+        test = str(part)
     if output and output.exists():
         for name in FILES:
             options.check_output(output / name, table, test)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from regiosite.errors import RegiositeError
-from regiosite.formats import open_reaction
+from regiosite.formats import open_reaction, t5chem
 from regiosite.formats.cdxml import cdxml_records
 from regiosite.formats.delimited import delimited_rows, header_separator
 from regiosite.formats.headers import NO_HINTS, Hints, header_score
@@ -32,8 +32,17 @@ def read_records(path: Path, hints: Hints = NO_HINTS, tell: Tell = unheard) -> I
     return map(resolve, scan_records(path, hints, tell))
 
 
+def file_of(path: Path, hints: Hints, tell: Tell) -> Path:
+    """The path itself; for a T5Chem folder, its part for training or, where no labels are wanted, for testing."""
+    part = t5chem.part_of(path, "train" if hints.labels else "test")
+    if part:
+        tell(f"Reading {part.name} of this T5Chem folder. For another part, name its .source file.")
+    return part or path
+
+
 def scan_records(path: Path, hints: Hints = NO_HINTS, tell: Tell = unheard) -> Iterator[Record]:
     """Quickly, as no structure is parsed: a record may still hold a scheme to `resolve`."""
+    path = file_of(path, hints, tell)
     if not path.is_file():
         raise RegiositeError(f"{path} is a folder, not a file." if path.is_dir() else f"There is no file {path}.")
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
@@ -43,16 +52,15 @@ def scan_records(path: Path, hints: Hints = NO_HINTS, tell: Tell = unheard) -> I
         raise RegiositeError(f"{path.name} is {_SAVE_AS[magic]}.")
     if suffix in open_reaction.SUFFIXES:
         yield from open_reaction.ord_records(path, suffix)
+    elif path.suffix.lower() in t5chem.SUFFIXES:
+        yield from t5chem.t5chem_records(path, hints.labels, tell)
     elif magic == b"PK\x03\x04":
         from regiosite.formats.workbook import workbook_rows
 
         yield from table_records(workbook_rows(path, hints, tell), hints)
     else:
-        try:
-            with open_text(path) as text:
-                yield from _text_records(text, suffix, hints, tell)
-        except UnicodeError as error:
-            raise RegiositeError(f"{path.name} mixes text encodings, or is cut short. Save it as UTF-8.") from error
+        with open_text(path) as text:
+            yield from _text_records(text, suffix, hints, tell)
 
 
 def _text_records(file: TextIO, suffix: str, hints: Hints, tell: Tell) -> Iterator[Record]:

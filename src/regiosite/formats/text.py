@@ -4,6 +4,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -13,14 +14,19 @@ from regiosite.errors import RegiositeError
 from regiosite.formats.limits import MAX_RECORD_LENGTH, require_plausible_packing, too_long
 
 
-def open_text(path: Path) -> TextIO:
+@contextmanager
+def open_text(path: Path) -> Iterator[TextIO]:
     # Any block of plain ASCII fits every encoding, and a whole file may not fit in memory.
     sample = max(blocks(path), key=lambda block: not block.isascii(), default=b"")
     sample += b" " * (len(sample) % 2)  # a block of UTF-16 ends in the middle of its line break
     match = charset_normalizer.from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if match is None:
         raise RegiositeError(f"{path.name} is not a text file in UTF-8, UTF-16 or Windows-1252.")
-    return io.TextIOWrapper(_open_bytes(path), "utf-8-sig" if match.encoding == "utf_8" else match.encoding)
+    try:
+        with io.TextIOWrapper(_open_bytes(path), "utf-8-sig" if match.encoding == "utf_8" else match.encoding) as file:
+            yield file
+    except UnicodeError as error:
+        raise RegiositeError(f"{path.name} mixes text encodings, or is cut short. Save it as UTF-8.") from error
 
 
 def blocks(path: Path) -> Iterator[bytes]:
@@ -39,6 +45,12 @@ def bounded_lines(file: TextIO) -> Iterator[str]:
         if len(line) > MAX_RECORD_LENGTH:
             raise RegiositeError(too_long(f"Line {number}"))
         yield line
+
+
+def text_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Those that are not empty, trimmed, each with its number."""
+    with open_text(path) as file:
+        yield from ((number, line.strip()) for number, line in enumerate(bounded_lines(file), 1) if line.strip())
 
 
 def sections(lines: Iterable[str], starts: Callable[[str], bool], limit: int) -> Iterator[tuple[int, list[str] | None]]:

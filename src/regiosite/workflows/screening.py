@@ -81,11 +81,12 @@ class Screening:
     def __init__(
         self, model: Model, path: Path, request: Request, progress: Progress = silent, tell: Tell = unheard
     ) -> None:
-        from regiosite.formats.reading import scan_records
+        from regiosite.formats.reading import file_of, scan_records
 
-        self.model, self.path, self.request, self.progress, self.tell = model, path, request, progress, tell
+        self.model, self.request, self.progress, self.tell = model, request, progress, tell
         self.tally = Tally()
         progress("Reading", 0, 0)
+        self.path = path = file_of(path, request.hints, tell)
         self.survey = survey(scan_records(path, request.hints, tell))
         if not self.survey.count:
             raise RegiositeError(f"{path.name} holds no molecules.")

@@ -67,6 +67,7 @@ DATA_SETS = {
     entry.name: entry
     for entry in [
         DataSet("roche-literature", "1,301 borylations from 38 publications", _ROCHE),
+        DataSet("roche-paper", "The same as the T5Chem paper chose them: one row for each product", _ROCHE),
         DataSet("roche-plates", "956 Ir borylation plate experiments, with failures", _ROCHE),
         DataSet("sobo", "Undirected Ir borylations with isomer ratios", "Caldeweyher et al., doi:10.1021/jacs.3c04986"),
         DataSet(
@@ -86,6 +87,12 @@ DATA_SETS = {
             "molecules",
             "Unlabelled molecules from ChEMBL, ZINC and USPTO-50k, for the descriptor network",
             "github.com/wengong-jin/hgraph2graph, wengong-jin/icml18-jtnn and pandegroup/reaction_prediction_seq2seq",
+        ),
+        DataSet(
+            "pretraining",
+            "Molecules from ChEMBL, ZINC and PubChem and reactions from patents, for the language model",
+            "github.com/wengong-jin/hgraph2graph, wengong-jin/icml18-jtnn, pandegroup/reaction_prediction_seq2seq "
+            "and HelloJocelynLu/t5chem",
         ),
     ]
 }

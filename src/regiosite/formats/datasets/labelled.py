@@ -27,6 +27,10 @@ def _literature_fault(example: Example) -> str:
     conditions = example.reaction.conditions
     if not conditions.catalyst and conditions.partner != read_component("BBr3"):
         return "The catalyst is not recorded."
+    return _yield_fault(example)
+
+
+def _yield_fault(example: Example) -> str:
     if not example.major or (example.yield_percent or 0) < LOWEST_YIELD:
         return f"The yield is missing or under {LOWEST_YIELD:.0f}%."
     return ""
@@ -42,6 +46,7 @@ def _patent_fault(example: Example) -> str:
 
 _READERS: dict[str, Callable[[dict[str, Path]], Iterable[Record]]] = {
     "roche-literature": _only_file,
+    "roche-paper": _only_file,
     "roche-plates": plates.read,
     "sobo": sobo.read,
     "ruthenium": ruthenium.read,
@@ -49,7 +54,7 @@ _READERS: dict[str, Callable[[dict[str, Path]], Iterable[Record]]] = {
     "jensen": jensen.read,
     "minisci": _only_file,
 }
-_FAULTS = {"roche-literature": _literature_fault, "patents": _patent_fault}
+_FAULTS = {"roche-literature": _literature_fault, "roche-paper": _yield_fault, "patents": _patent_fault}
 
 
 def read_data_set(name: str) -> Table:
@@ -64,4 +69,14 @@ def read_data_set(name: str) -> Table:
             table.problems.append(Problem(example.line, example.id, fault))
         else:
             table.examples.append(replace(example, id=f"{entry.name}:{example.id}"))
-    return table
+    return _one_row_per_product(table) if entry.name == "roche-paper" else table
+
+
+def _one_row_per_product(table: Table) -> Table:
+    """The first row of each, without its minor isomers."""
+    kept: dict[tuple[str, tuple[int, ...]], Example] = {}
+    for example in table.examples:
+        first = kept.setdefault((example.reaction.substrate.key, example.major), example)
+        if first is not example:
+            table.problems.append(Problem(example.line, example.id, f"Line {first.line} has the same product."))
+    return Table([replace(example, shares={}) for example in kept.values()], table.problems, table.notes)
