@@ -61,6 +61,24 @@ def toy_model(toy_table):
     return regiosite.train(toy_table)
 
 
+@pytest.fixture(scope="session")
+def toy_rxnfp(tmp_path_factory) -> Path:
+    """An untrained BERT, laid out as the rxnfp package lays out its own."""
+    import torch
+    from transformers import BertConfig, BertForMaskedLM
+
+    folder = tmp_path_factory.mktemp("rxnfp")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", ">>", "Cl", *"cCnNOP12()=."]
+    config = BertConfig(
+        vocab_size=len(words), hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16
+    )
+    torch.manual_seed(0)
+    torch.save(BertForMaskedLM(config).state_dict(), folder / "pytorch_model.bin")
+    config.to_json_file(folder / "config.json")
+    (folder / "vocab.txt").write_text("\n".join(words))
+    return folder
+
+
 @pytest.fixture
 def run(tmp_path):
     """Run the command as a user would, in a scratch folder."""

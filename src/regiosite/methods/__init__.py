@@ -15,6 +15,14 @@ METHODS = {
     "rdkit-rf": ("baselines.classical", "Forest", ""),
     "rdkit-knn": ("baselines.classical", "Neighbours", ""),
     "rdkit-svm": ("baselines.classical", "SupportVectors", ""),
+    "t5-classify": ("t5.sitewise", "Classify", "t5"),
+    "t5-yield": ("t5.sitewise", "Yield", "t5"),
+    "t5-generate": ("t5.generate", "Generate", "t5"),
+    "drfp-rf": ("baselines.fingerprinted", "DrfpForest", ""),
+    "drfp-rf-yield": ("baselines.fingerprinted", "DrfpYieldForest", ""),
+    "rxnfp-rf": ("baselines.rxnfp", "RxnfpForest", "t5"),
+    "rxnfp-rf-yield": ("baselines.rxnfp", "RxnfpYieldForest", "t5"),
+    "rxnfp-mlp": ("baselines.rxnfp", "RxnfpMlp", "t5"),
 }
 
 
