@@ -10,7 +10,7 @@ from regiosite.model.training import read_table
 from regiosite.workflows.mtgnn_study import runs, study
 from regiosite.workflows.mtgnn_study.encodings import Projection
 from regiosite.workflows.mtgnn_study.protocols import functionalisation_type, protocols
-from regiosite.workflows.mtgnn_study.runs import Variant
+from regiosite.workflows.studies import Variant
 
 BENZYL, ALKYL = "ClCc1ccccc1", "CC(C)(C)Br"
 

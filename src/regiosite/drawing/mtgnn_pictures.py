@@ -6,26 +6,19 @@ from collections.abc import Mapping
 import matplotlib.figure
 import numpy as np
 
-from regiosite.chem.depiction import depict
 from regiosite.chem.molecule import Molecule
-from regiosite.figure import GREY, Figure, Text
-
-_CELL_WIDTH, _CELL_HEIGHT, _HEADING = 240, 170, 26
+from regiosite.drawing.grid import Cell, molecule_grid
 
 
 def attention_sheet(attention: Mapping[str, Mapping[str, tuple[Molecule, np.ndarray]]]) -> bytes:
     """A row for each model, of molecules by caption with a value from 0 to 1 for each atom."""
-    row_height = _CELL_HEIGHT + 2 * _HEADING
-    sheet = Figure(_CELL_WIDTH * max(1, *map(len, attention.values())), row_height * len(attention))
-    for row, (model, molecules) in enumerate(attention.items()):
-        top = row * row_height + _HEADING
-        sheet.parts.append(Text(10, top - _HEADING / 2, model, 14, bold=True))
-        for column, (caption, (molecule, values)) in enumerate(molecules.items()):
-            middle, shades = (column + 0.5) * _CELL_WIDTH, dict(enumerate(values.tolist()))
-            drawn = depict(molecule, shades, numbered=(), values=False, fit=(_CELL_WIDTH, _CELL_HEIGHT))
-            sheet.place(drawn, middle - drawn.width / 2, top + (_CELL_HEIGHT - drawn.height) / 2)
-            sheet.parts.append(Text(middle, top + _CELL_HEIGHT + 6, caption, 13, GREY, "middle"))
-    return sheet.png(1.5)
+    rows = {
+        model: [
+            Cell(molecule, dict(enumerate(values.tolist())), caption) for caption, (molecule, values) in found.items()
+        ]
+        for model, found in attention.items()
+    }
+    return molecule_grid(rows, 240, 170, values=False).png(1.5)
 
 
 def encoding_plot(points: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> bytes:

@@ -3,28 +3,20 @@
 import hashlib
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import joblib
 import numpy as np
 
-from regiosite import __version__
 from regiosite.descriptors.learned import shipped_network
 from regiosite.files import replacing
-from regiosite.methods import method_class
 from regiosite.methods.base import Estimate
 from regiosite.methods.mtgnn.base import MechanisticMethod
 from regiosite.model.training import fit
 from regiosite.workflows.evaluation import Trial, estimates, trials_of
 from regiosite.workflows.splits import Split
-
-
-@dataclass(frozen=True)
-class Variant:
-    method: str
-    settings: Mapping[str, Any] = field(default_factory=dict)
+from regiosite.workflows.studies import Variant
 
 
 @dataclass(frozen=True)
@@ -46,7 +38,8 @@ class Run:
 
 def run(variant: Variant, split: Split, cache: Path, inspect: bool = False) -> Run:
     """With `inspect`, the run also has the encodings and any attention."""
-    path = cache / f"{_fingerprint(variant, split, inspect)}.npz"
+    network = hashlib.sha256(shipped_network().graph).hexdigest()
+    path = cache / f"{variant.fingerprint(split, network, inspect)}.npz"
     if not path.is_file():
         arrays: dict[str, Any] = _measure(variant, split, inspect)
         cache.mkdir(parents=True, exist_ok=True)
@@ -72,15 +65,3 @@ def _measure(variant: Variant, split: Split, inspect: bool) -> dict[str, np.ndar
         if attend := getattr(method, "attention", None):
             arrays["attention"] = np.concatenate(list(map(attend, training)))
     return arrays
-
-
-def _fingerprint(variant: Variant, split: Split, inspect: bool) -> str:
-    """Of the inputs that decide a run's result."""
-    settings = {**method_class(variant.method).defaults, **variant.settings}
-    settings = {name: value.read_bytes() if isinstance(value, Path) else value for name, value in settings.items()}
-    rows = [
-        repr([(e.reaction.substrate.key, [part.key for part in e.reaction.conditions], e.major) for e in side])
-        for side in (split.training, split.tested)
-    ]
-    network = hashlib.sha256(shipped_network().graph).hexdigest()
-    return joblib.hash([__version__, network, variant.method, repr(settings), rows, split.repeat, inspect])

@@ -1,7 +1,6 @@
 """Accuracy, the effect of each ablation, and Pearson's R, over a study's runs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -9,8 +8,7 @@ from regiosite.methods.mtgnn.mechanistic import PROPERTIES
 from regiosite.workflows.evaluation import Trial
 from regiosite.workflows.figures import figures
 from regiosite.workflows.mtgnn_study.runs import Run
-
-Row = dict[str, Any]
+from regiosite.workflows.studies import Row
 
 
 def trials_in(runs: Sequence[Run]) -> list[Trial]:

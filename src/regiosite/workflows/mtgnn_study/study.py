@@ -1,20 +1,17 @@
 """Which models meet which protocol, and the folder of results."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from regiosite.chem.reaction import Example
 from regiosite.drawing import mtgnn_pictures
-from regiosite.files import replacing
-from regiosite.formats.results import save_rows
 from regiosite.progress import Progress, silent
 from regiosite.workflows.evaluation import trial_rows
 from regiosite.workflows.mtgnn_study import attention, encodings, scores
 from regiosite.workflows.mtgnn_study.protocols import EXTERNAL, TEN_FOLD, protocols
-from regiosite.workflows.mtgnn_study.runs import Run, Variant, run
-from regiosite.workflows.mtgnn_study.scores import Row
+from regiosite.workflows.mtgnn_study.runs import Run, run
+from regiosite.workflows.studies import Row, Variant, save_pictures, save_table
 
 ATTENTION_SEEDS = 5
 DEFAULT, PUBLISHED, BARELY_TRAINED = "mtgnn", "mtgnn-published", "mtgnn-published:epochs=1"
@@ -96,30 +93,17 @@ class Study:
             for protocol, by_model in runs.items()
             for row in trial_rows({model: scores.trials_in(found) for model, found in by_model.items()})
         )
-        _save(folder / "predictions.csv", predictions)
-        _save(folder / "distances.csv", encodings.distance_rows(encoded))
-        return {name: saved for name, rows in tables.items() if (saved := _save(folder / f"{name}.csv", rows))}
-
-
-def _save(path: Path, rows: Iterable[Row]) -> list[Row]:
-    rounded = [{name: _cell(value) for name, value in row.items()} for row in rows]
-    if rounded:
-        save_rows(rounded, list(rounded[0]), path)
-    return rounded
-
-
-def _cell(value: object) -> object:
-    if not isinstance(value, float):
-        return value
-    return None if math.isnan(value) else round(float(value), 4)
+        save_table(folder / "predictions.csv", predictions)
+        save_table(folder / "distances.csv", encodings.distance_rows(encoded))
+        return {name: saved for name, rows in tables.items() if (saved := save_table(folder / f"{name}.csv", rows))}
 
 
 def _draw(folder: Path, attending: Mapping[str, list[Run]], encoded: Mapping[str, list[Run]]) -> None:
     projections = {model: encodings.Projection.of_run(seeds[0]) for model, seeds in encoded.items()}
     pictures = {
-        "attention": mtgnn_pictures.attention_sheet({m: attention.mean_attention(s) for m, s in attending.items()}),
-        "encodings": mtgnn_pictures.encoding_plot({m: (one.training, one.tested) for m, one in projections.items()}),
+        "attention.png": mtgnn_pictures.attention_sheet({m: attention.mean_attention(s) for m, s in attending.items()}),
+        "encodings.png": mtgnn_pictures.encoding_plot(
+            {m: (one.training, one.tested) for m, one in projections.items()}
+        ),
     }
-    for name, png in pictures.items():
-        with replacing(folder / f"{name}.png") as draft:
-            draft.write_bytes(png)
+    save_pictures(folder, pictures)
