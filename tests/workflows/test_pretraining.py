@@ -42,7 +42,7 @@ def test_no_site_label_reaches_a_base_model(reaction, is_kept):
     assert len(corpus.reactions([reaction]).items) == is_kept
 
 
-@pytest.mark.parametrize("stage", ["molecules", "reactions"])
+@pytest.mark.parametrize("stage", ["molecules", "reactions", "sites"])
 def test_a_run_that_was_cut_short_ends_with_the_same_weights(stage, tmp_path, monkeypatch):
     plan, steps = Plan(stage, epochs=2, augment=True, batch_tokens=400), []
     monkeypatch.setattr(optimising, "SAVE_SECONDS", 0)

@@ -12,7 +12,7 @@ from regiosite.errors import RegiositeError
 
 MoleculeLike: TypeAlias = str | Chem.Mol
 
-_CH = Chem.MolFromSmarts("[#6!H0]")
+CH = Chem.MolFromSmarts("[#6!H0]")
 _INPUT_INDEX = "regiosite_input_index"
 
 
@@ -34,7 +34,7 @@ class Molecule:
     def sites(self) -> list[tuple[int, ...]]:
         """Classes of equivalent C–H carbons. A site's number is its place in this list."""
         members: dict[int, list[int]] = {}
-        for (index,) in self.mol.GetSubstructMatches(_CH, uniquify=False):
+        for (index,) in self.mol.GetSubstructMatches(CH, uniquify=False):
             members.setdefault(self.classes[index], []).append(index)
         return [tuple(atoms) for atoms in members.values()]
 

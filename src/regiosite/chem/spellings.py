@@ -7,19 +7,23 @@ from typing import NamedTuple
 from rdkit import Chem
 from rdkit.Chem import rdFingerprintGenerator
 
-_ATOM = re.compile(r"(\[[^\]]+\]|Br|Cl|[A-Za-z*])((?:[-=#:]?(?:\d|%\d\d|%\(\d+\)))*)")  # and its ring closures
+_ATOM = re.compile(r"(?:\[[^\]]+\]|Br|Cl|[A-Za-z*])(?:[-=#:]?(?:\d|%\d\d|%\(\d+\)))*")  # and its ring closures
 _HYDROGENS = re.compile(r"H(\d?)")
 _ENVIRONMENTS = rdFingerprintGenerator.GetMorganGenerator(radius=2)
 
 
 class Spelling(NamedTuple):
     text: str
-    atoms: list[int]  # the molecule's indices, in the order written
+    atoms: list[int]  # the molecule's indices, in the order written; −1 for a `*` that it lacks
+
+    def spans(self) -> dict[int, tuple[int, int]]:
+        """Where in the text each atom starts, and where its ring closures end."""
+        return {atom: found.span() for atom, found in zip(self.atoms, _ATOM.finditer(self.text), strict=True)}
 
     def with_star(self, atom: int) -> str:
         """The same text with `(*)` in place of one hydrogen of this carbon."""
-        found = list(_ATOM.finditer(self.text))[self.atoms.index(atom)]
-        return f"{self.text[: found.start()]}{_less_a_hydrogen(found[1])}{found[2]}(*){self.text[found.end() :]}"
+        start, end = self.spans()[atom]
+        return f"{self.text[:start]}{_less_a_hydrogen(self.text[start:end])}(*){self.text[end:]}"
 
 
 def spell(mol: Chem.Mol, rng: random.Random | None = None, root: int = -1) -> Spelling:
@@ -34,9 +38,10 @@ def spell(mol: Chem.Mol, rng: random.Random | None = None, root: int = -1) -> Sp
     return Spelling(text, [order[int(place)] for place in places])
 
 
-def from_star(mol: Chem.Mol, atom: int, rng: random.Random | None = None) -> str:
+def from_star(mol: Chem.Mol, atom: int, rng: random.Random | None = None) -> Spelling:
     """The molecule with `*` in place of one hydrogen of this carbon, written outwards from there."""
-    return "*" + _ATOM.sub(lambda found: _less_a_hydrogen(found[1]) + found[2], spell(mol, rng, atom).text, count=1)
+    text, atoms = spell(mol, rng, atom)
+    return Spelling("*" + _ATOM.sub(lambda found: _less_a_hydrogen(found[0]), text, count=1), [-1, *atoms])
 
 
 def aligned(reactants: str, product: str, rng: random.Random) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from regiosite.errors import missing_extra
 
 
 def pretrain(
-    stage: Annotated[str, typer.Argument(metavar="STAGE", help="molecules, then reactions.")],
+    stage: Annotated[str, typer.Argument(metavar="STAGE", help="molecules, then reactions, then sites.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="For the checkpoint.")],
     files: Annotated[
         list[Path] | None,
@@ -21,7 +21,7 @@ def pretrain(
         ),
     ] = None,
     base: Annotated[
-        str, typer.Option(metavar="FOLDER", help="Start from this; or molecules, reactions, none.")
+        str, typer.Option(metavar="FOLDER", help="Start from this; or from a shipped base, named as its stage.")
     ] = "none",
     size: Annotated[str, typer.Option(metavar="NAME", help="Without a base: small or paper.")] = "small",
     epochs: Annotated[int, typer.Option(min=1, max=1000, metavar="N")] = 1,
@@ -37,7 +37,8 @@ def pretrain(
     \b
     regiosite pretrain molecules --size paper --augment -o first
     regiosite pretrain reactions --base first --augment -o second
-    regiosite train my_reactions.xlsx --method t5-classify --set base=second -o mine.model
+    regiosite pretrain sites --base second --augment -o third
+    regiosite train my_reactions.xlsx --method t5-classify --set base=third -o mine.model
     """
     from regiosite.formats.datasets.pretraining import public_texts
     from regiosite.formats.smiles_list import listed_texts
@@ -53,7 +54,6 @@ def pretrain(
     with progress_bar() as progress:
         record = pretrain(plan, listed_texts(files) if files else public_texts(), output, device, progress)
     left_out = ", ".join(f"{count:,} ({reason})" for reason, count in record["left_out"].items())
-    print(f"Learned from {record['items']:,} {plan.stage}. Left out: {left_out or 'none'}.")
-    print(
-        f"Wrote {output} after {record['steps']:,} steps, at a loss of {record['final_loss']:.3f} for each character."
-    )
+    kind = "reactions" if plan.stage == "reactions" else "molecules"
+    print(f"Learned from {record['items']:,} {kind}. Left out: {left_out or 'none'}.")
+    print(f"Wrote {output} after {record['steps']:,} steps, at a loss of {record['final_loss']:.3f}.")

@@ -91,10 +91,11 @@ def _batch(molecules: Sequence[Molecule], network: LearnedDescriptors) -> SiteFe
     terms = np.add.reduceat(columns[:, atoms], firsts, axis=1) / members.astype(np.float32)
     hydrogens = np.log(members * graphs.hydrogens[atoms[firsts]], dtype=np.float32)
     reasons = {name: reason for reason, terms in by_reason.items() for name in terms} | {"log_hydrogens": COUNT}
-    return SiteFeatures(np.vstack([terms, hydrogens]).T, _counts(around, atoms[firsts]), sizes, whole, reasons)
+    return SiteFeatures(np.vstack([terms, hydrogens]).T, type_counts(around, atoms[firsts]), sizes, whole, reasons)
 
 
-def _counts(around: Surroundings, atoms: np.ndarray) -> np.ndarray:
+def type_counts(around: Surroundings, atoms: np.ndarray) -> np.ndarray:
+    """A row of `SiteFeatures.counts` for each of these C–H carbons."""
     row_of = np.full(around.graphs.count, len(atoms))  # other atoms go to a last row, which is dropped
     row_of[atoms] = np.arange(len(atoms))
 

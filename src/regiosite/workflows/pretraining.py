@@ -18,12 +18,14 @@ from regiosite.methods.t5.batching import shuffled_epochs
 from regiosite.methods.t5.checkpoints import starting_point
 from regiosite.methods.t5.optimising import choose_device, optimise
 from regiosite.methods.t5.pretraining import Lessons, molecule_lessons, reaction_lessons
+from regiosite.methods.t5.site_lessons import site_lessons
 from regiosite.progress import Progress, silent
 
 RECORD, STATE = "pretraining.json", "unfinished.pt"
 STAGES: dict[str, tuple[Callable[..., corpus.Corpus], Callable[..., Lessons]]] = {
     "molecules": (corpus.molecules, molecule_lessons),
     "reactions": (corpus.reactions, reaction_lessons),
+    "sites": (corpus.molecules_with_sites, site_lessons),
 }
 
 
@@ -35,7 +37,7 @@ class Plan:
     epochs: int = 1
     augment: bool = False
     rate: float = 0.004
-    batch_tokens: int = 5000
+    batch_tokens: int = 3500
     seed: int = 0
 
 
@@ -49,24 +51,26 @@ def pretrain(
         raise RegiositeError(f"{folder} already holds something else. Name a new folder.")
     checkpoint = starting_point(plan.base, plan.size, plan.seed)
     checkpoint.network.head = None
-    checkpoint.network.to(choose_device(device))
+    device = choose_device(device)
     gather, teach = STAGES[plan.stage]
-    progress(f"Reading {plan.stage}", 0, 0)
+    progress("Reading", 0, 0)
     with rdBase.BlockLogs():
         found = gather(texts)
     if not found.items:
-        raise RegiositeError(f"The input holds no usable {plan.stage}.")
+        raise RegiositeError(f"The input holds nothing that the {plan.stage} stage can learn from.")
     run = asdict(plan) | {"items": len(found.items), "sha256": hashlib.sha256(repr(found.items).encode()).hexdigest()}
     record = _begin(folder, run | {"left_out": dict(found.left_out)}, run)
     if "final_loss" in record:
         return record
 
     lengths, loss = teach(checkpoint.network, found.items, plan.augment)
+    checkpoint.network.to(device)
     batches = shuffled_epochs(lengths, plan.batch_tokens, plan.epochs, plan.seed)
     with rdBase.BlockLogs():
         losses = optimise(
             checkpoint.network, batches, loss, plan.rate, plan.seed, progress, "Pretraining", folder / STATE
         )
+    checkpoint.network.head = None
     for name, data in checkpoint._replace(notation="compact").to_files(torch.float16).items():
         _write(folder / name, data)
     record |= {"steps": len(losses), "final_loss": round(fmean(losses[-max(len(losses) // 50, 1) :]), 4)}

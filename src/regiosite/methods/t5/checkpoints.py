@@ -15,7 +15,7 @@ from regiosite.methods.t5.network import Network
 from regiosite.methods.t5.vocabulary import Vocabulary
 
 SHIPPED_FOLDER = Path(__file__).parents[2] / "shipped" / "t5"
-SHIPPED = ("molecules", "reactions")
+SHIPPED = ("molecules", "reactions", "sites")
 
 _ARCHITECTURE = """
 d_model d_kv d_ff num_heads num_layers num_decoder_layers relative_attention_num_buckets relative_attention_max_distance

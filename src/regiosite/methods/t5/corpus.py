@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rdkit import Chem
 
-from regiosite.chem.molecule import pop_marks
+from regiosite.chem.molecule import CH, pop_marks
 from regiosite.formats.reaction_smiles import reaction_parts
 
 LONGEST = 400  # characters in a molecule, or in one side of a reaction
@@ -32,6 +32,12 @@ def molecules(texts: Iterable[str]) -> Corpus:
     parts = (part for text in texts for side in reaction_parts(text) or [text] for part in side.split(".") if part)
     corpus.items = [text for (text,) in _distinct(([part] for part in parts), corpus.left_out)]
     return corpus
+
+
+def molecules_with_sites(texts: Iterable[str]) -> Corpus:
+    corpus = molecules(texts)
+    kept = [text for text in corpus.items if Chem.MolFromSmiles(text).HasSubstructMatch(CH)]
+    return Corpus(kept, corpus.left_out + Counter({"no C–H": len(corpus.items) - len(kept)}))
 
 
 def reactions(texts: Iterable[str]) -> Corpus:

@@ -73,18 +73,29 @@ class Network(torch.nn.Module):
         return found
 
     def judge(self, memory: Memory) -> torch.Tensor:
-        """The head's two logits, from the first decoder step: against, and for."""
+        """The head's two logits: against, and for."""
         assert self.head is not None
-        start = torch.full((len(memory.mask), 1), self.t5.config.decoder_start_token_id, device=self.t5.device)
-        return self.head(self._decode(memory, start)[:, 0])
-
-    def answer(self, memory: Memory, prompts: torch.Tensor) -> torch.Tensor:
-        """Logits over the vocabulary after each token of `prompts`."""
-        return self.t5.lm_head(self._decode(memory, prompts) * self.t5.config.d_model**-0.5)
+        return self.head(self.first_states(memory))
 
     def follow(self, memory: Memory, targets: torch.Tensor) -> torch.Tensor:
         """Logits for each token of `targets`, given those before it."""
-        return self.answer(memory, self.t5.prepare_decoder_input_ids_from_labels(targets))
+        return self.logits(self.decode(memory, self.prompts(targets)))
+
+    def first_states(self, memory: Memory) -> torch.Tensor:
+        start = torch.full((len(memory.mask), 1), self.t5.config.decoder_start_token_id, device=self.t5.device)
+        return self.decode(memory, start)[:, 0]
+
+    def decode(self, memory: Memory, prompts: torch.Tensor) -> torch.Tensor:
+        """The decoder's state after each token of `prompts`."""
+        return self.t5.decoder(
+            input_ids=prompts, encoder_hidden_states=memory.states, encoder_attention_mask=memory.mask, use_cache=False
+        ).last_hidden_state
+
+    def logits(self, states: torch.Tensor) -> torch.Tensor:
+        return self.t5.lm_head(states * self.t5.config.d_model**-0.5)
+
+    def prompts(self, targets: torch.Tensor) -> torch.Tensor:
+        return self.t5.prepare_decoder_input_ids_from_labels(targets)
 
     def write(self, memory: Memory, beams: int, best: int, longest: int) -> list[list[str]]:
         """For each row, the `best` texts of a beam search."""
@@ -105,8 +116,3 @@ class Network(torch.nn.Module):
         numbers = pad_sequence([torch.tensor(self.vocabulary.encode(text)) for text in texts], True, pad)
         numbers = numbers.to(self.t5.device)
         return numbers, numbers != pad
-
-    def _decode(self, memory: Memory, prompts: torch.Tensor) -> torch.Tensor:
-        return self.t5.decoder(
-            input_ids=prompts, encoder_hidden_states=memory.states, encoder_attention_mask=memory.mask, use_cache=False
-        ).last_hidden_state

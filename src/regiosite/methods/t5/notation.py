@@ -32,7 +32,7 @@ class Compact:
 
     def candidates(self, reaction: Reaction, prefix: str, rng: random.Random | None) -> list[Row]:
         substrate, context = reaction.substrate, self._context(reaction)
-        return [Row(prefix + from_star(substrate.mol, atoms[0], rng), context) for atoms in substrate.sites]
+        return [Row(prefix + from_star(substrate.mol, atoms[0], rng).text, context) for atoms in substrate.sites]
 
     def question(self, reaction: Reaction, rng: random.Random | None) -> Question:
         spelling, sites = spell(reaction.substrate.mol, rng), reaction.substrate.sites

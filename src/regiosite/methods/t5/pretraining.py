@@ -30,7 +30,8 @@ def molecule_lessons(network: Network, molecules: Sequence[str], augment: bool) 
         shown, blanks, hidden = zip(*(hide(text, rng) for text in texts), strict=True)
         memory = network.read([Row(FILL_MASK + text) for text in shown])
         targets, is_real = network.tokens(hidden)
-        return cross_entropy(network.answer(memory, network.tokens(blanks)[0])[is_real], targets[is_real])
+        logits = network.logits(network.decode(memory, network.tokens(blanks)[0]))
+        return cross_entropy(logits[is_real], targets[is_real])
 
     return Lessons([len(text) + len(BLANKS) for text in molecules], loss)
 
