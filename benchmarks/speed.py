@@ -3,6 +3,7 @@
     regiosite data molecules
     pip install --no-deps drfp        # optional: the yardstick for one core
     python benchmarks/speed.py        # under three minutes; or name a long part: million, training, curation
+    python benchmarks/speed.py language    # the T5 modes; first `regiosite data roche-paper`
 
 Commands are timed from start to exit. CPU time includes their worker processes.
 """
@@ -24,16 +25,17 @@ from tempfile import TemporaryDirectory
 import httpx
 import psutil
 import speed_inputs as inputs
+import t5_speed
 
 SMILES = "COc1ccc2c(c1)c(CC(=O)O)c(C)n2C(=O)c1ccc(Cl)cc1"
 MODEL = ("--reaction", "borylation")
 FEW = ("--columns", "id,rank,atom_index,probability,familiarity")
-SMALL, LARGE, FOR_DRFP = 100, 8000, 60
+SMALL, LARGE, FOR_DRFP, FOR_T5 = 100, 8000, 60, 500
 
 BULK_CALL = """
 import csv, sys, regiosite
 from regiosite.model.rows import prediction_rows
-model = regiosite.load("borylation")
+model = regiosite.load(sys.argv[2])
 answers = model.predict([row["smiles"] for row in csv.DictReader(open(sys.argv[1]))])
 rows = [prediction_rows(answer, model.fields, 3) for answer in answers]
 """
@@ -76,6 +78,10 @@ def command(*arguments: object, one_core: bool = False) -> Timing:
     return python("-m", "regiosite", *arguments, one_core=one_core)
 
 
+def bulk_call(table: Path, model: str) -> Timing:
+    return python("-c", BULK_CALL, table, model, one_core=True)
+
+
 def show(name: str, count: int, timing: Timing) -> Timing:
     rate = f"{count / timing.seconds:,.0f}" if count > 1 else ""
     cpu, memory = (f"{timing.cpu:.2f}", f"{max(timing.memory):.0f}") if timing.memory else ("", "")
@@ -84,8 +90,8 @@ def show(name: str, count: int, timing: Timing) -> Timing:
 
 
 @contextmanager
-def server() -> Iterator[httpx.Client]:
-    arguments = [sys.executable, "-m", "regiosite", "serve", "--port", "0", "--no-browser"]
+def server(*options: str) -> Iterator[httpx.Client]:
+    arguments = [sys.executable, "-m", "regiosite", "serve", "--port", "0", "--no-browser", *options]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
         try:
             address = next(word for word in process.stdout.readline().split() if word.startswith("http"))
@@ -96,16 +102,16 @@ def server() -> Iterator[httpx.Client]:
             process.terminate()
 
 
-def web(table: Path, count: int) -> Timing:
+def web(table: Path, count: int, model: str = "borylation") -> Timing:
     """The upload's timing. The server is already running, as it is for its user."""
-    with server() as client:
+    with server(*(["--model", model] if Path(model).suffix else [])) as client:
         start = time.perf_counter()
         for smiles in inputs.molecules(SMALL):
-            client.post("/api/predict", json={"substrate": smiles, "reaction": "borylation"})
+            client.post("/api/predict", json={"substrate": smiles, "reaction": Path(model).stem}).raise_for_status()
         show("Web: one request for each molecule", SMALL, Timing(time.perf_counter() - start, 0, []))
         start = time.perf_counter()
         files = {"file": (table.name, table.read_bytes())}
-        key = client.post("/api/tables", data={"reaction": "borylation"}, files=files).json()["key"]
+        key = client.post("/api/tables", data={"reaction": Path(model).stem}, files=files).json()["key"]
         while client.get(f"/api/tables/{key}").json()["state"] in ("waiting", "running"):
             time.sleep(0.1)
         client.get(f"/api/tables/{key}/download").raise_for_status()
@@ -138,7 +144,7 @@ def everything() -> dict[str, float]:
     one = show("`predict --top 3`, one core", LARGE, command(*screen, "--jobs", 1, one_core=True))
     few = show("The same with five columns", LARGE, command(*screen, *FEW, "--jobs", 1, one_core=True))
     two = show("`predict --top 3`, two cores", LARGE, command(*screen, "--jobs", 2))
-    bulk = show("Python: `model.predict(list)`, the same fields", LARGE, python("-c", BULK_CALL, large, one_core=True))
+    bulk = show("Python: `model.predict(list)`, the same fields", LARGE, bulk_call(large, "borylation"))
     ratios = {"Two cores' speed over one core's": one.seconds / two.seconds}
     ratios["Python's time over the command's"] = bulk.seconds / one.seconds
     all_sites = show("`predict`, all sites", LARGE // 4, command("predict", medium, *MODEL, "-o", "out.csv"))
@@ -185,8 +191,27 @@ def curation() -> dict[str, float]:
     return {"Peak memory of the rest of the run over that of its first tenth": growth(timing)}
 
 
+def language() -> dict[str, float]:
+    """Speed does not depend on what the weights have learned, so nothing is fine-tuned."""
+    rates = t5_speed.rates()
+    for name, (count, seconds) in rates.items():
+        show(f"Roche's reactions: {name}", count, Timing(seconds, 0, []))
+    *ours, theirs = (count / seconds for count, seconds in rates.values())
+    ratios = {f"{name} over T5Chem's size and notation": rate / theirs for name, rate in zip(rates, ours, strict=False)}
+    table = inputs.library(Path("drugs.csv"), FOR_T5)
+    for method in t5_speed.METHODS:
+        model = f"{method}.model"
+        show(f"`{method}`: `predict`", 1, command("predict", SMILES, "--model", model))
+        screen = ("predict", table, "--model", model, "--top", 3, "-o", "out.csv", "--jobs", 1)
+        one = show("`predict --top 3`, one core", FOR_T5, command(*screen, one_core=True))
+        bulk = show("Python: `model.predict(list)`", FOR_T5, bulk_call(table, model))
+        ratios[f"`{method}`: Python's time over the command's"] = bulk.seconds / one.seconds
+        ratios[f"`{method}`: the upload's time over the command's"] = web(table, FOR_T5, model).seconds / one.seconds
+    return ratios
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (everything, million, training, curation)}
+    parts = {part.__name__: part for part in (everything, million, training, curation, language)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("part", nargs="?", choices=parts, default="everything")
     part = parts[parser.parse_args().part]

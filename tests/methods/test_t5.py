@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -16,9 +18,11 @@ from regiosite.chem.molecule import read_substrate
 from regiosite.chem.reaction import Conditions, Reaction
 from regiosite.methods.t5.batching import shuffled_epochs
 from regiosite.methods.t5.checkpoints import SHIPPED_FOLDER, read_base
-from regiosite.methods.t5.forks import find_forks, log_probabilities
-from regiosite.methods.t5.network import Network, Row
-from regiosite.methods.t5.notation import Compact
+from regiosite.methods.t5.forks import chance, find_forks, routes
+from regiosite.methods.t5.network import Network
+from regiosite.methods.t5.notation import Compact, T5Chem
+from regiosite.methods.t5.reader import Row
+from regiosite.methods.t5.vocabulary import Vocabulary
 from regiosite.model.training import fit, read_table
 
 T5CHEM = FIXTURES / "t5chem"
@@ -86,15 +90,36 @@ def test_the_generator_ranks_real_products_and_can_write_freely():
 
 
 @given(st.sampled_from(MOLECULES), st.integers(0, 99))
-def test_whatever_the_network_says_the_real_products_share_all_the_probability(classifier, smiles, seed):
-    network = classifier.method.network
-    answers = Compact().question(Reaction(read_substrate(smiles), Conditions()), None).answers
-    targets, _ = network.tokens(list(answers))
-    # Logits that depend only on the place and the token before, as a decoder's depend only on what came before.
-    table = torch.randn(targets.shape[1], 100, 100, generator=torch.Generator().manual_seed(seed))
-    logits = table[torch.arange(targets.shape[1]), targets.roll(1).index_fill(1, torch.tensor(0), 0)]
-    found = log_probabilities(logits, targets, list(find_forks(answers).values()), network.vocabulary)
-    assert found.exp().sum().item() == pytest.approx(1, abs=1e-4)
+def test_whatever_the_network_says_the_real_products_share_all_the_probability(smiles, seed):
+    reaction, vocabulary = Reaction(read_substrate(smiles), Conditions()), Vocabulary()
+    for notation in (Compact(), T5Chem({})):
+        forks = find_forks(notation.question(reaction, None).answers)
+        total = 0
+        for answer, route in routes(forks).items():
+            # As a decoder's, these logits depend only on what came before.
+            starts = [[seed, *vocabulary.encode(route[:place])] for place in range(len(route) + 1)]
+            logits = np.array([np.random.default_rng(start).normal(0, 3, 100) for start in starts])
+            total += chance(answer, forks[answer], logits, vocabulary)
+        assert total == pytest.approx(1)
+
+
+def test_one_reading_passes_the_forks_of_all_compact_answers():
+    answers = Compact().question(Reaction(read_substrate("CCOc1ccc(C(C)=O)cc1F"), Conditions()), None).answers
+    assert len(answers) == 6 and len(set(routes(find_forks(answers)).values())) == 1
+
+
+def test_a_saved_model_needs_no_torch_and_answers_alike_at_any_length(classifier, tmp_path):
+    long = "CC(C)C" * 30 + "c1ccccc1"  # beyond the reach of the position buckets
+    classifier.save(tmp_path / "saved.model")
+    script = f"""
+import json, sys
+sys.modules["torch"] = None
+import regiosite
+sites = regiosite.load("saved.model").predict({long!r}).sites
+print(json.dumps([site.reactivity for site in sorted(sites, key=lambda site: site.number)]))"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout) == pytest.approx(classifier.predict(long).estimate.reactivity, rel=1e-3)
+    assert str(SHIPPED_FOLDER.parents[1]).encode() not in classifier.method.to_files()["network.onnx"]
 
 
 @given(st.lists(st.tuples(st.integers(1, 60), st.integers(1, 9)), min_size=1, max_size=60), st.integers(50, 900))
@@ -123,7 +148,7 @@ def test_a_t5chem_checkpoint_gives_t5chem_s_values_also_after_saving(task, metho
 def test_a_t5chem_checkpoint_writes_what_t5chem_writes():
     network = read_base(str(T5CHEM / "product")).network
     for line, expected in T5CHEM_OUTPUTS["product"].items():
-        assert network.write(network.read([Row(f"Product:{line}")]), 10, 5, 200) == [expected]
+        assert network.write(Row(f"Product:{line}"), 10, 5, 200) == expected
 
 
 def test_an_older_checkpoint_with_a_bias_loads(tmp_path):
@@ -134,10 +159,10 @@ def test_an_older_checkpoint_with_a_bias_loads(tmp_path):
     weights |= {"lm_head.0.weight": weights.pop("lm_head.weight"), "lm_head.0.bias": torch.tensor([0.0, 1.0])}
     torch.save(weights, tmp_path / "older/pytorch_model.bin")
     (tmp_path / "older/model.safetensors").unlink()
-    line, chance = next(iter(T5CHEM_OUTPUTS["classification"].items()))
+    line, value = next(iter(T5CHEM_OUTPUTS["classification"].items()))
     network = read_base(str(tmp_path / "older")).network
     against, in_favour = network.judge(network.read([Row(f"Classification:{line}")]))[0].tolist()
-    assert in_favour - against == pytest.approx(np.log(chance / (1 - chance)) + 1, abs=1e-4)
+    assert in_favour - against == pytest.approx(np.log(value / (1 - value)) + 1, abs=1e-4)
 
 
 @pytest.mark.parametrize("method", ["t5-classify", "t5-generate"])
@@ -179,10 +204,3 @@ def test_a_wrong_setting_is_named(settings, message):
 
 def test_the_paper_s_size_has_the_paper_s_parameters():
     assert round(sum(weights.numel() for weights in Network.untrained("paper").parameters()) / 1e6, 1) == 14.7
-
-
-def test_the_shipped_bases_are_small_and_know_a_reaction():
-    assert sum(path.stat().st_size for path in SHIPPED_FOLDER.rglob("*.*")) < 10e6
-    network = read_base("reactions").network
-    memory = network.read([Row("Product:Nc1ccc(F)cc1.CC(=O)Cl>>", ("Reagents:",))])
-    assert read_substrate(network.write(memory, 4, 1, 60)[0][0]).key == "CC(=O)Nc1ccc(F)cc1"

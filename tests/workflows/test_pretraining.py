@@ -3,13 +3,16 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rdkit import Chem
 from support import GROUPS, MOLECULES
 
 from regiosite import RegiositeError
 from regiosite.methods.t5 import corpus, optimising
+from regiosite.methods.t5.checkpoints import SHIPPED_FOLDER, starting_point
 from regiosite.methods.t5.pretraining import hide
+from regiosite.methods.t5.site_lessons import describe
 from regiosite.methods.t5.vocabulary import Vocabulary
-from regiosite.workflows.pretraining import Plan, pretrain
+from regiosite.workflows.pretraining import STAGES, Plan, pretrain
 
 AMIDES = [f"Nc1ccc({group})cc1.CC(=O)Cl>{'ClCCl' * (n % 2)}>CC(=O)Nc1ccc({group})cc1" for n, group in enumerate(GROUPS)]
 
@@ -61,6 +64,26 @@ def test_a_run_that_was_cut_short_ends_with_the_same_weights(stage, tmp_path, mo
     assert steps[5:] == list(range(2, record["steps"]))
     whole, cut = ({path.name: path.read_bytes() for path in (tmp_path / name).iterdir()} for name in ("whole", "cut"))
     assert whole == cut
+
+
+@pytest.mark.parametrize(("stage", "before"), [("molecules", "none"), ("reactions", "molecules")])
+def test_a_shipped_base_has_learned_its_stage(stage, before):
+    gather, teach = STAGES[stage]
+    items = gather(AMIDES).items
+    losses = [
+        teach(starting_point(base, "small", 0).network, items, True).loss(list(range(len(items))), random.Random(0))
+        for base in (stage, before)
+    ]
+    assert losses[0] < losses[1] / 4
+    assert sum(path.stat().st_size for path in SHIPPED_FOLDER.rglob("*.*")) < 10e6
+
+
+def test_a_site_is_described_alike_in_any_spelling_and_batch():
+    alone = describe([Chem.MolFromSmiles("Cc1ccccn1")])[0]
+    among_others = describe([Chem.MolFromSmiles("OCC"), Chem.MolFromSmiles("n1ccccc1C")])[1]
+    assert list(alone) == [0, 2, 3, 4, 5]
+    for atom, values in alone.items():
+        assert among_others[6 - atom] == pytest.approx(values, abs=1e-3)
 
 
 def test_the_command_learns_and_leaves_other_folders_alone(run, tmp_path):

@@ -42,7 +42,7 @@ def test_a_study_writes_its_tables_and_resumes(tmp_path, monkeypatch):
     small = study.Study(1, 1, t5={"base": str(FIXTURES / "t5chem/product"), "epochs": 1})
     tables = small.reproduce(examples, tmp_path)
     assert {row["model"]: row["Top-1"] for row in tables["sites"]}["default"] == 1
-    assert [row["change"] for row in tables["ablations"]] == ["as shipped", "no fine-tuning"] * 2
+    assert [row["pretraining"] for row in tables["ablations"]] == ["no fine-tuning"] * 2
     assert sum(row["reactions"] for row in tables["overlap"]) == 2
     assert tables["generation"][0]["Written freely: top-1"] == 0
     assert {path.stem for path in tmp_path.glob("*.csv")} >= {*tables, "predictions", "right_by"}

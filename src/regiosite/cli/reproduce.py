@@ -31,15 +31,12 @@ def reproduce(
     \b
     regiosite reproduce mtgnn -o study
     """
-    from regiosite.methods import method_class
-
     if paper not in ("mtgnn", "t5chem"):
         raise RegiositeError(f"There is no study of {paper!r} to reproduce. There are: mtgnn, t5chem.")
     if (external and paper != "mtgnn") or (rxnfp and paper != "t5chem"):
         raise RegiositeError("--external is for mtgnn only, and --rxnfp for t5chem only.")
     if output.is_file():
         raise RegiositeError(f"{output} is a file; the output must be a folder.")
-    method_class("mtgnn" if paper == "mtgnn" else "t5-classify")
     tables = _mtgnn(output, repeats, external, folder) if paper == "mtgnn" else _t5chem(output, repeats, rxnfp, folder)
     for name, rows in tables.items():
         print(f"\n{name.capitalize()}")
@@ -48,6 +45,9 @@ def reproduce(
 
 
 def _mtgnn(output: Path, repeats: int, external: str | None, folder: Path | None) -> dict[str, list[dict[str, Any]]]:
+    from regiosite.methods import method_class
+
+    method_class("mtgnn")  # names the extra, if it is missing
     from regiosite.formats.datasets.catalogue import data_set
     from regiosite.formats.datasets.labelled import read_data_set
     from regiosite.workflows.mtgnn_study.study import Study

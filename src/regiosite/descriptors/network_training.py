@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnx
@@ -12,6 +11,7 @@ import torch
 from rdkit import Chem
 from torch import Tensor
 
+from regiosite.descriptors.exporting import export_graph
 from regiosite.descriptors.graph import Graphs
 from regiosite.descriptors.labelling import read_labels
 from regiosite.descriptors.muon import Muon
@@ -108,20 +108,8 @@ class Trainer:
         }
 
     def export(self, path: Path) -> None:
-        example = self.training[0].inputs
-        shapes = {name: {0: torch.export.Dim.DYNAMIC} for name in example}
-        program = torch.onnx.export(
-            self.network.eval(),
-            kwargs=example,
-            dynamic_shapes=shapes,
-            output_names=["atom_values", "molecule_values"],
-            verbose=False,
-        )
-        assert program is not None
-        model = program.model_proto
-        _strip_debug_notes(model)
+        model = export_graph(self.network, self.training[0].inputs, 1, ["atom_values", "molecule_values"])
         _halve_weights(model)
-        model.ir_version = 10  # readable by every ONNX Runtime that the package allows
         with replacing(path) as draft:
             draft.write_bytes(model.SerializeToString())
 
@@ -164,14 +152,6 @@ def _huber(errors: Tensor) -> Tensor:
 def _pearson(names: tuple[str, ...], predicted: list[Tensor], labels: list[Tensor]) -> dict[str, float]:
     pairs = zip(names, torch.cat(predicted).numpy().T, torch.cat(labels).numpy().T, strict=True)
     return {name: round(float(np.corrcoef(x[~np.isnan(y)], y[~np.isnan(y)])[0, 1]), 3) for name, x, y in pairs}
-
-
-def _strip_debug_notes(model: onnx.ModelProto) -> None:
-    """The exporter records stack traces, and with them local paths."""
-    graph = model.graph
-    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer]
-    for part in parts:
-        part.ClearField("metadata_props")
 
 
 def _halve_weights(model: onnx.ModelProto) -> None:

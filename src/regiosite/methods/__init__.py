@@ -5,7 +5,7 @@ from importlib import import_module
 from regiosite.errors import RegiositeError, missing_extra
 from regiosite.methods.base import Method
 
-# name: module, class, and the extra that it needs
+# name: module, class, and the extra that it needs even to predict
 METHODS = {
     "default": ("default.method", "DefaultMethod", ""),
     "mtgnn": ("mtgnn.method", "MtGnn", "mtgnn"),
@@ -15,9 +15,9 @@ METHODS = {
     "rdkit-rf": ("baselines.classical", "Forest", ""),
     "rdkit-knn": ("baselines.classical", "Neighbours", ""),
     "rdkit-svm": ("baselines.classical", "SupportVectors", ""),
-    "t5-classify": ("t5.sitewise", "Classify", "t5"),
-    "t5-yield": ("t5.sitewise", "Yield", "t5"),
-    "t5-generate": ("t5.generate", "Generate", "t5"),
+    "t5-classify": ("t5.sitewise", "Classify", ""),
+    "t5-yield": ("t5.sitewise", "Yield", ""),
+    "t5-generate": ("t5.generate", "Generate", ""),
     "drfp-rf": ("baselines.fingerprinted", "DrfpForest", ""),
     "drfp-rf-yield": ("baselines.fingerprinted", "DrfpYieldForest", ""),
     "rxnfp-rf": ("baselines.rxnfp", "RxnfpForest", "t5"),

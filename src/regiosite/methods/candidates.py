@@ -13,6 +13,7 @@ from regiosite.errors import RegiositeError
 from regiosite.methods.base import Estimate
 
 PLACEHOLDER = "*B1OC(C)(C)C(C)(C)O1"  # Bpin, where the incoming group is unknown
+_FLOOR = 0.002  # or among sites that are all inert, the least inert would look certain
 
 Target = Literal["reactivity", "site_yield"]  # both from 0 to 1
 
@@ -70,7 +71,7 @@ def taught(examples: Sequence[Example], target: Target) -> tuple[list[Example], 
 
 
 def estimate_from(values: np.ndarray, target: Target) -> Estimate:
-    shares = values.astype(float) + 1e-6  # a forest can give every site exactly 0
+    shares = values.astype(float) + _FLOOR
     if target == "reactivity":
         return Estimate(shares / shares.sum(), reactivity=values)
     return Estimate(shares / shares.sum(), site_yields=100 * values)

@@ -19,6 +19,10 @@ def whole_number(least: int, most: int) -> Rule:
     return Rule(lambda value: type(value) is int and least <= value <= most, f"a whole number from {least} to {most:,}")
 
 
+def or_auto(rule: Rule) -> Rule:
+    return Rule(lambda value: value == "auto" or rule.accepts(value), f"auto or {rule.wanted}")
+
+
 _BY_DEFAULT = {
     bool: Rule(lambda value: type(value) is bool, "true or false"),
     str: Rule(lambda value: type(value) is str, "a name or a path"),

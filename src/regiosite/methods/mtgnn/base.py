@@ -14,7 +14,7 @@ from regiosite.methods.base import Method, Scores
 from regiosite.methods.mtgnn import dft_tables
 from regiosite.methods.mtgnn.candidates import learnable
 from regiosite.methods.mtgnn.mechanistic import Describer, known_properties
-from regiosite.methods.settings import Rule, one_of
+from regiosite.methods.settings import Rule, one_of, or_auto, whole_number
 from regiosite.progress import Progress
 
 
@@ -23,9 +23,7 @@ class MechanisticMethod(Method):
     rules: ClassVar[Mapping[str, Rule]] = {
         "level": one_of(LEVELS),
         "head": one_of(("atom", "ring")),
-        "epochs": Rule(
-            lambda value: value == "auto" or (type(value) is int and value > 0), "auto or a whole number from 1"
-        ),
+        "epochs": or_auto(whole_number(1, 100_000)),
     }
 
     _describer: Describer

@@ -1,8 +1,9 @@
 """Generation that is held to a list of answers: the network chooses only where those answers part ways."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping
 
-import torch
+import numpy as np
 
 from regiosite.methods.t5.vocabulary import Vocabulary
 
@@ -24,16 +25,18 @@ def find_forks(answers: Iterable[str]) -> dict[str, Forks]:
     }
 
 
-def log_probabilities(
-    logits: torch.Tensor, targets: torch.Tensor, forks: Sequence[Forks], vocabulary: Vocabulary
-) -> torch.Tensor:
-    """For each row of `targets`. Over all of one question's answers, the probabilities sum to 1."""
-    is_allowed = torch.nn.functional.one_hot(targets, logits.shape[-1]).bool()
-    choices = [
-        (row, place, vocabulary.numbers[character])
-        for row, found in enumerate(forks)
-        for place, characters in found.items()
-        for character in characters
-    ]
-    is_allowed[targets.new_tensor(choices).reshape(-1, 3).unbind(1)] = True
-    return logits.masked_fill(~is_allowed, -torch.inf).log_softmax(-1).gather(-1, targets[..., None]).sum((1, 2))
+def routes(forks: Mapping[str, Forks]) -> dict[str, str]:
+    """For each answer, a text to read that passes all its forks. As few differ as can; often there is only one."""
+    starts = {answer: answer[: max(places, default=0)] for answer, places in forks.items()}
+    longest_first = sorted(starts.values(), key=len, reverse=True)
+    return {answer: next(one for one in longest_first if one.startswith(start)) for answer, start in starts.items()}
+
+
+def chance(answer: str, forks: Forks, logits: np.ndarray, vocabulary: Vocabulary) -> float:
+    """From the logits along its route. Over all of one question's answers, the chances sum to 1."""
+    found = 1.0
+    for place, characters in forks.items():
+        scores = {character: logits.item(place, vocabulary.numbers[character]) for character in characters}
+        best = max(scores.values())
+        found *= math.exp(scores[answer[place]] - best) / sum(math.exp(score - best) for score in scores.values())
+    return found

@@ -1,26 +1,24 @@
 """`t5-generate`: the network writes the product."""
 
 import random
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
-from typing import Any, ClassVar
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-import torch
 
 from regiosite.chem.reaction import Example, Reaction
 from regiosite.chem.written import Written, judge_written
 from regiosite.methods.base import Estimate
 from regiosite.methods.candidates import group_of
 from regiosite.methods.precedents import Nearness
-from regiosite.methods.t5.base import PASS_TOKENS, LanguageModel
-from regiosite.methods.t5.batching import by_length
-from regiosite.methods.t5.forks import find_forks, log_probabilities
-from regiosite.methods.t5.network import Row
+from regiosite.methods.t5.base import LanguageModel
+from regiosite.methods.t5.forks import chance, find_forks, routes
 from regiosite.methods.t5.notation import Question
-from regiosite.methods.t5.vocabulary import END
+from regiosite.methods.t5.reader import Row
 
-_CHOICE_WEIGHT = 0.3  # of the loss at forks, beside the mean loss over characters
+if TYPE_CHECKING:
+    import torch
+
 _T5CHEM_LONGEST = 200  # tokens in a product
 
 
@@ -29,8 +27,9 @@ class Generate(LanguageModel):
 
     defaults: ClassVar[Mapping[str, Any]] = {
         **LanguageModel.defaults,
-        **{"epochs": 60, "batch_tokens": 800, "spellings": 8, "free": False, "beams": 10, "best": 5},
+        **{"batch_tokens": 800, "augment": True, "spellings": 8, "free": False, "beams": 10, "best": 5},
     }
+    usual_epochs = 40
 
     @property
     def outcomes(self) -> Collection[str]:
@@ -42,55 +41,41 @@ class Generate(LanguageModel):
     def teachable(self, examples: Sequence[Example]) -> Sequence[Example]:
         return [example for example in examples if example.major]
 
-    def loss(self, examples: Sequence[Example], rng: random.Random) -> torch.Tensor:
+    def loss(self, examples: Sequence[Example], rng: random.Random) -> "torch.Tensor":
+        from regiosite.methods.t5.fine_tuning import product_loss
+
         rows, products, forks = [], [], []
         for example in examples:
             row, answers = self.notation.question(example.reaction, rng if self.settings["augment"] else None)
             rows.append(row)
             products.append(rng.choice([text for text, site in answers.items() if site in example.major]))
             forks.append(find_forks(answers)[products[-1]])
-        targets, is_real = self.network.tokens([product + END for product in products])
-        logits = self.network.follow(self.network.read(rows), targets)
-        # Most characters are only copied. The few that choose the site would count for little among them.
-        choice = -log_probabilities(logits, targets, forks, self.network.vocabulary).mean()
-        return torch.nn.functional.cross_entropy(logits[is_real], targets[is_real]) + _CHOICE_WEIGHT * choice
+        return product_loss(self.checkpoint.network, rows, products, forks)
 
-    @torch.inference_mode()
     def predict(self, reactions: Sequence[Reaction], nearness: Nearness) -> list[Estimate]:
         asked = [[self.notation.question(reaction, rng) for rng in self.spellers()] for reaction in reactions]
-        summaries = self.network.summarise([questions[0].row for questions in asked])
+        chances = self._site_chances([question for questions in asked for question in questions])
         found = []
         for reaction, questions in zip(reactions, asked, strict=True):
-            estimate = Estimate(self._rank(questions, summaries))
-            if self.settings["free"]:
-                estimate = replace(estimate, written=self._write(reaction, questions[0], summaries))
-            found.append(estimate)
+            # The spellings' errors are partly independent, so their plain mean would be too unsure.
+            pooled = np.exp(np.mean([np.log(next(chances) + 1e-9) for _ in questions], 0))
+            written = self._write(reaction, questions[0]) if self.settings["free"] else None
+            found.append(Estimate(pooled / pooled.sum(), written=written))
         return found
 
-    def _rank(self, questions: Sequence[Question], summaries: Mapping[str, torch.Tensor]) -> np.ndarray:
-        memory = self.network.read([question.row for question in questions], summaries)
-        # After its last fork an answer has no choice left, so the rest need not be read.
-        paths = [
-            (number, question.answers[answer], answer[: max(forks, default=0) + 1], forks)
-            for number, question in enumerate(questions)
-            for answer, forks in find_forks(question.answers).items()
+    def _site_chances(self, questions: Sequence[Question]) -> Iterator[np.ndarray]:
+        forks = [find_forks(question.answers) for question in questions]
+        asked = [
+            {answer: (question.row, route) for answer, route in routes(found).items()}
+            for question, found in zip(questions, forks, strict=True)
         ]
-        totals = np.zeros(max(questions[0].answers.values()) + 1)
-        for batch in by_length([len(start) + memory.mask.shape[1] for _, _, start, _ in paths], PASS_TOKENS):
-            numbers, sites, starts, forks = zip(*(paths[index] for index in batch), strict=True)
-            targets, _ = self.network.tokens(starts)
-            logits = self.network.follow(memory.of(numbers), targets)
-            np.add.at(
-                totals, list(sites), log_probabilities(logits, targets, forks, self.network.vocabulary).exp().tolist()
-            )
-        return totals / totals.sum()
+        logits = self.reader.logits(begun for by_answer in asked for begun in by_answer.values())
+        for (_, answers), found, begun in zip(questions, forks, asked, strict=True):
+            chances = [chance(one, found[one], logits[begun[one]], self.reader.vocabulary) for one in answers]
+            yield np.bincount(list(answers.values()), chances)
 
-    def _write(
-        self, reaction: Reaction, question: Question, summaries: Mapping[str, torch.Tensor]
-    ) -> tuple[Written, ...]:
-        is_compact = self.checkpoint.notation == "compact"
-        longest = max(2 * max(map(len, question.answers)), 0 if is_compact else _T5CHEM_LONGEST)
-        memory = self.network.read([question.row], summaries)
+    def _write(self, reaction: Reaction, question: Question) -> tuple[Written, ...]:
+        longest = max(2 * max(map(len, question.answers)), 0 if self.is_compact else _T5CHEM_LONGEST)
         beams, best = self.settings["beams"], self.settings["best"]
-        (texts,) = self.network.write(memory, beams, min(best, beams), longest)
+        texts = self.checkpoint.network.write(question.row, beams, min(best, beams), longest)
         return judge_written(texts, reaction.substrate, group_of(reaction, self.groups))

@@ -1,27 +1,23 @@
 """transformers' T5, reading rows of text."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from typing import NamedTuple
 
+import numpy as np
 import torch
-from torch.nn.utils.rnn import pad_sequence
 from transformers import T5Config, T5ForConditionalGeneration
 from transformers.modeling_outputs import BaseModelOutput
 
+from regiosite.descriptors.exporting import export_graph
 from regiosite.errors import RegiositeError
-from regiosite.methods.t5.batching import by_length
+from regiosite.methods.t5.reader import Row, summarise
 from regiosite.methods.t5.vocabulary import END, PAD, SIZE, Vocabulary
 
 SIZES = {
     "small": {"d_model": 128, "d_kv": 16, "num_heads": 8, "d_ff": 256, "num_layers": 4, "num_decoder_layers": 2},
     "paper": {"d_model": 256, "d_kv": 64, "num_heads": 8, "d_ff": 2048, "num_layers": 4, "num_decoder_layers": 4},
 }
-_CONTEXT_TOKENS = 600  # in one pass; reagents differ so much in length that one padded pass would be mostly padding
-
-
-class Row(NamedTuple):
-    text: str
-    context: tuple[str, ...] = ()  # each is read once however many rows share it, and precedes the text as one vector
 
 
 class Memory(NamedTuple):
@@ -32,6 +28,10 @@ class Memory(NamedTuple):
 
     def of(self, rows: Sequence[int]) -> "Memory":
         return Memory(self.states[list(rows)], self.mask[list(rows)])
+
+    def summaries(self) -> torch.Tensor:
+        """The mean of each row's states, made as large as a token's embedding."""
+        return torch.nn.functional.rms_norm((self.states * self.mask[..., None]).sum(1), self.states.shape[2:])
 
 
 class Network(torch.nn.Module):
@@ -52,25 +52,30 @@ class Network(torch.nn.Module):
         # Dropout doubles a step's time on a CPU, and other spellings regularise as well.
         return cls(T5Config(**SIZES[size], **tokens, dropout_rate=0.0), vocabulary)
 
-    def read(self, rows: Sequence[Row], summaries: Mapping[str, torch.Tensor] | None = None) -> Memory:
-        """The rows must have equally many contexts. Give `summaries` where several passes share those."""
-        numbers, mask = self.tokens([row.text for row in rows])
-        inputs = self.t5.shared(numbers)
-        if rows[0].context:
-            known = summaries or self.summarise(rows)
-            context = torch.stack([known[text] for row in rows for text in row.context]).unflatten(0, (len(rows), -1))
-            inputs, mask = torch.cat([context, inputs], 1), torch.cat([mask.new_ones(context.shape[:2]), mask], 1)
-        return Memory(self.t5.encoder(inputs_embeds=inputs, attention_mask=mask).last_hidden_state, mask)
+    def forward(
+        self, tokens: torch.Tensor, context: torch.Tensor, targets: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """All that prediction needs: each row's summary, and the logits before each target, by the head if any."""
+        memory = self._encode(tokens, context)
+        states = self.decode(memory, self.prompts(targets))
+        return memory.summaries(), self.logits(states) if self.head is None else self.head(states)
 
-    def summarise(self, rows: Sequence[Row]) -> dict[str, torch.Tensor]:
-        """For each distinct context, the mean of its states, as large as a token's embedding."""
-        texts = list(dict.fromkeys(text for row in rows for text in row.context))
-        found: dict[str, torch.Tensor] = {}
-        for batch in by_length(list(map(len, texts)), _CONTEXT_TOKENS):
-            states, mask = self.read([Row(texts[index]) for index in batch])
-            vectors = torch.nn.functional.rms_norm((states * mask[..., None]).sum(1), states.shape[2:])
-            found |= {texts[index]: vector for index, vector in zip(batch, vectors, strict=True)}
-        return found
+    @torch.inference_mode()
+    def run(self, inputs: Mapping[str, np.ndarray]) -> list[np.ndarray]:
+        outputs = self(**{name: torch.from_numpy(values).to(self.t5.device) for name, values in inputs.items()})
+        return [values.cpu().numpy() for values in outputs]
+
+    def to_onnx(self) -> bytes:
+        tokens, targets = (torch.zeros(2, length, dtype=torch.int64) for length in (7, 6))
+        example = {"tokens": tokens, "context": torch.zeros(2, 5, self.t5.config.d_model), "targets": targets}
+        return export_graph(deepcopy(self).cpu(), example, 2, ["summaries", "logits"]).SerializeToString()
+
+    def read(self, rows: Sequence[Row]) -> Memory:
+        """The rows must have equally many contexts."""
+        tokens, _ = self.tokens([row.text for row in rows])
+        known = summarise(rows, lambda texts: self.read(list(map(Row, texts))).summaries())
+        vectors = [known[text] for row in rows for text in row.context]
+        return self._encode(tokens, torch.stack(vectors).unflatten(0, (len(rows), -1)) if vectors else None)
 
     def judge(self, memory: Memory) -> torch.Tensor:
         """The head's two logits: against, and for."""
@@ -95,10 +100,12 @@ class Network(torch.nn.Module):
         return self.t5.lm_head(states * self.t5.config.d_model**-0.5)
 
     def prompts(self, targets: torch.Tensor) -> torch.Tensor:
-        return self.t5.prepare_decoder_input_ids_from_labels(targets)
+        return torch.nn.functional.pad(targets, (1, 0), value=self.t5.config.decoder_start_token_id)[:, :-1]
 
-    def write(self, memory: Memory, beams: int, best: int, longest: int) -> list[list[str]]:
-        """For each row, the `best` texts of a beam search."""
+    @torch.inference_mode()
+    def write(self, row: Row, beams: int, best: int, longest: int) -> list[str]:
+        """The `best` texts of a beam search."""
+        memory = self.read([row])
         found = self.t5.generate(
             encoder_outputs=BaseModelOutput(last_hidden_state=memory.states),
             attention_mask=memory.mask,
@@ -107,12 +114,15 @@ class Network(torch.nn.Module):
             max_length=longest,
             early_stopping=beams > 1,
         )
-        texts = list(map(self.vocabulary.decode, found.tolist()))
-        return [texts[start : start + best] for start in range(0, len(texts), best)]
+        return list(map(self.vocabulary.decode, found.tolist()))
 
     def tokens(self, texts: Sequence[str]) -> tuple[torch.Tensor, torch.Tensor]:
         """Padded token numbers, and which of them are not padding."""
-        pad = self.vocabulary.numbers[PAD]
-        numbers = pad_sequence([torch.tensor(self.vocabulary.encode(text)) for text in texts], True, pad)
-        numbers = numbers.to(self.t5.device)
-        return numbers, numbers != pad
+        numbers = torch.from_numpy(self.vocabulary.padded(texts)).to(self.t5.device)
+        return numbers, numbers != self.vocabulary.numbers[PAD]
+
+    def _encode(self, tokens: torch.Tensor, context: torch.Tensor | None) -> Memory:
+        inputs, mask = self.t5.shared(tokens), tokens != self.vocabulary.numbers[PAD]
+        if context is not None:
+            inputs, mask = torch.cat([context, inputs], 1), torch.cat([mask.new_ones(context.shape[:2]), mask], 1)
+        return Memory(self.t5.encoder(inputs_embeds=inputs, attention_mask=mask).last_hidden_state, mask)

@@ -9,7 +9,7 @@ from rdkit import Chem
 from regiosite.chem.reaction import Reaction
 from regiosite.chem.spellings import from_star, spell
 from regiosite.methods.candidates import candidate_reactions, group_of, products_of, reagents_of
-from regiosite.methods.t5.network import Row
+from regiosite.methods.t5.reader import Row
 from regiosite.methods.t5.vocabulary import PRODUCT, REAGENTS
 
 

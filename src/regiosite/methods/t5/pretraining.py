@@ -10,8 +10,9 @@ from torch.nn.functional import cross_entropy
 
 from regiosite.chem.spellings import aligned, spell
 from regiosite.methods.t5.corpus import Patent
-from regiosite.methods.t5.network import Network, Row
+from regiosite.methods.t5.network import Network
 from regiosite.methods.t5.optimising import Loss
+from regiosite.methods.t5.reader import Row
 from regiosite.methods.t5.vocabulary import BLANKS, END, FILL_MASK, PRODUCT, REACTANTS, REAGENTS
 
 HIDDEN_SHARE = 0.15

@@ -17,8 +17,9 @@ from regiosite.descriptors.learned import shipped_network
 from regiosite.descriptors.quantities import ATOM_QUANTITIES
 from regiosite.descriptors.site_features import type_counts
 from regiosite.descriptors.surroundings import Surroundings
-from regiosite.methods.t5.network import Memory, Network, Row
+from regiosite.methods.t5.network import Memory, Network
 from regiosite.methods.t5.pretraining import Lessons
+from regiosite.methods.t5.reader import Row
 from regiosite.methods.t5.vocabulary import CLASSIFICATION, END, PRODUCT, YIELD
 
 _QUANTITIES = [column for column, name in enumerate(ATOM_QUANTITIES) if name != "spin_density"]

@@ -4,6 +4,8 @@ import re
 import string
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from regiosite.errors import RegiositeError
 
 END, PAD = "</s>", "<pad>"
@@ -34,6 +36,11 @@ class Vocabulary:
             return [self.numbers[token] for token in _TOKEN.findall(text)]
         except KeyError as error:
             raise RegiositeError(f"This language model has no token for the character {error}.") from error
+
+    def padded(self, texts: Sequence[str]) -> np.ndarray:
+        rows = list(map(self.encode, texts))
+        longest = max(map(len, rows))
+        return np.array([row + [self.numbers[PAD]] * (longest - len(row)) for row in rows], np.int64)
 
     def decode(self, numbers: Iterable[int]) -> str:
         return "".join(self.characters.get(number, "") for number in numbers)

@@ -24,8 +24,10 @@ WITHOUT_IRIDIUM = "drfp-rf, without iridium"
 ABLATIONS: dict[str, dict[str, Any]] = {
     "no pretraining": {"base": "none"},
     "molecules only": {"base": "molecules"},
-    "no fine-tuning": {"epochs": 0},
-    "no augmentation": {"augment": False},
+    "molecules, reactions": {"base": "reactions"},
+    "molecules, reactions, no fine-tuning": {"base": "reactions", "epochs": 0},
+    "all three, with augmentation": {"augment": True},
+    "all three, without augmentation": {"augment": False},
 }
 OVERLAPPING = ("default", CLASSIFY, GENERATE, "drfp-rf")
 
@@ -105,8 +107,6 @@ class Study:
 
 def _tables(runs: Mapping[str, Mapping[str, list[Run]]]) -> dict[str, list[Row]]:
     main, row = runs[RANDOM], tables.figure_row
-    paired = {"as shipped": {mode: main[mode][: len(main[YIELD])] for mode in (CLASSIFY, GENERATE)}}
-    ablated = paired | {change: runs[change] for change in ABLATIONS}
     return {
         "sites": [row(model, found, tables.SITES) for model, found in main.items() if "yield" not in model],
         "generation": [row(model, main[model], tables.GENERATION) for model in (GENERATE, "default")],
@@ -114,9 +114,9 @@ def _tables(runs: Mapping[str, Mapping[str, list[Run]]]) -> dict[str, list[Row]]
             row(model, found, tables.YIELDS) for model, found in main.items() if "yield" in model or model == "default"
         ],
         "ablations": [
-            {"change": change} | row(mode, by_mode[mode], tables.COMPARED)
+            {"pretraining": change} | row(mode, runs[change][mode], tables.COMPARED)
             for mode in (CLASSIFY, GENERATE)
-            for change, by_mode in ablated.items()
+            for change in ABLATIONS
         ],
         "extrapolation": [
             {"from and to": protocol} | row(model, found, tables.COMPARED[:2])
