@@ -82,7 +82,7 @@ def test_a_method_that_needs_yields_says_so(method):
 
 
 def test_the_generator_ranks_real_products_and_can_write_freely():
-    model = trained("t5-generate", toy_rows(), epochs=25, batch_tokens=200, rate=0.002, free=True)
+    model = trained("t5-generate", toy_rows(), epochs=50, batch_tokens=200, free=True)
     para, meta = (model.predict("CCOc1ccccc1", ligand=ligand) for ligand in ("PPh3", "dppe"))
     assert (para.sites[0].product, meta.sites[0].product) == ("CCOc1ccc(C)cc1", "CCOc1cccc(C)c1")
     assert len(para.written) == 5 and para.written[0].smiles == para.sites[0].product

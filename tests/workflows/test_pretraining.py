@@ -90,6 +90,6 @@ def test_the_command_learns_and_leaves_other_folders_alone(run, tmp_path):
     (tmp_path / "amides.txt").write_text("\n".join(AMIDES))
     done = run("pretrain", "reactions", "amides.txt", "--base", "molecules", "--epochs", "15", "-o", "base")
     assert "Learned from 15 reactions" in done.stdout
-    assert float(done.stdout.split("loss of ")[1].split()[0]) < 1
+    assert float(done.stdout.split("loss of ")[1].rstrip(".\n")) < 1
     with pytest.raises(RegiositeError, match="already holds something else"):
         pretrain(Plan("molecules"), MOLECULES, tmp_path)
