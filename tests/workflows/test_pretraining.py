@@ -7,6 +7,7 @@ from rdkit import Chem
 from support import GROUPS, MOLECULES
 
 from regiosite import RegiositeError
+from regiosite.formats.unlabelled import structure_texts
 from regiosite.methods.t5 import corpus, optimising
 from regiosite.methods.t5.checkpoints import SHIPPED_FOLDER, starting_point
 from regiosite.methods.t5.pretraining import hide
@@ -14,7 +15,7 @@ from regiosite.methods.t5.site_lessons import describe
 from regiosite.methods.t5.vocabulary import Vocabulary
 from regiosite.workflows.pretraining import STAGES, Plan, pretrain
 
-AMIDES = [f"Nc1ccc({group})cc1.CC(=O)Cl>{'ClCCl' * (n % 2)}>CC(=O)Nc1ccc({group})cc1" for n, group in enumerate(GROUPS)]
+AMIDES = [f"Nc1ccc({group})cc1.CC(=O)Cl>{'[Pd]' * (n % 2)}>CC(=O)Nc1ccc({group})cc1" for n, group in enumerate(GROUPS)]
 
 
 @given(st.sampled_from([*MOLECULES, "C"]), st.integers(0, 999))
@@ -29,6 +30,20 @@ def test_molecules_are_counted_once_and_never_cut():
     found = corpus.molecules(["OCC", "CCO", "C[CH2:1]O.CC(=O)Cl>>CCOC(C)=O", "c1ccc", "C" * 401])
     assert found.items == ["CCO", "CC(=O)Cl", "CCOC(C)=O"]
     assert found.left_out == {"a repeat": 2, "unreadable": 1, "too long": 1}
+
+
+def test_any_file_of_structures_is_a_corpus(tmp_path):
+    files = {
+        "table.csv": "Library\n\nID;SMILES\n1;OCC\n2;not one\n",
+        "drawn.sdf": Chem.MolToMolBlock(Chem.MolFromSmiles("Cc1ccccc1")) + "$$$$\n",
+        "reactions.txt": f"{AMIDES[1]} acylation\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    texts = list(structure_texts(tmp_path / name for name in files))
+    found = corpus.molecules(texts)
+    assert found.items[:2] == ["CCO", "Cc1ccccc1"] and len(found.items) == 6 and found.left_out == {"unreadable": 1}
+    assert corpus.reactions(texts).items == corpus.reactions(AMIDES[1:2]).items != []
 
 
 @pytest.mark.parametrize(

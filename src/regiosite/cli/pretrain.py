@@ -16,9 +16,7 @@ def pretrain(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="For the checkpoint.")],
     files: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[FILE]...", help="A SMILES or reaction SMILES on each line. By default the public set."
-        ),
+        typer.Argument(metavar="[FILE]...", help="Molecules or reactions. By default the public set."),
     ] = None,
     base: Annotated[
         str, typer.Option(metavar="FOLDER", help="Start from this; or from a shipped base, named as its stage.")
@@ -31,6 +29,8 @@ def pretrain(
     seed: options.Seed = 0,
     device: Annotated[str, typer.Option(metavar="NAME", help="cpu, cuda, or auto: a GPU if there is one.")] = "auto",
     folder: FromFolder = None,
+    headers: options.Headers = None,
+    sheet: options.Sheet = None,
 ) -> None:
     """Pretrain a base model for the t5 methods. Repeat the command to resume a run that was cut short.
 
@@ -41,7 +41,7 @@ def pretrain(
     regiosite train my_reactions.xlsx --method t5-classify --set base=third -o mine.model
     """
     from regiosite.formats.datasets.pretraining import public_texts
-    from regiosite.formats.smiles_list import listed_texts
+    from regiosite.formats.unlabelled import structure_texts
 
     try:
         from regiosite.workflows.pretraining import Plan, pretrain
@@ -51,8 +51,9 @@ def pretrain(
     plan = Plan(stage.lower(), base, size, epochs, augment, rate, batch_tokens, seed)
     if not files:
         fetch(["pretraining"], folder)
+    texts = structure_texts(files, options.reading_hints(headers, sheet)) if files else public_texts()
     with progress_bar() as progress:
-        record = pretrain(plan, listed_texts(files) if files else public_texts(), output, device, progress)
+        record = pretrain(plan, texts, output, device, progress)
     left_out = ", ".join(f"{count:,} ({reason})" for reason, count in record["left_out"].items())
     kind = "reactions" if plan.stage == "reactions" else "molecules"
     print(f"Learned from {record['items']:,} {kind}. Left out: {left_out or 'none'}.")

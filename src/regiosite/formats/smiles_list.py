@@ -1,12 +1,10 @@
 """Lists with one SMILES or reaction SMILES to a line, as in a `.smi` file."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from regiosite.formats.headers import header_score, is_structure
 from regiosite.formats.reaction_smiles import reaction_scheme
 from regiosite.formats.records import Record
-from regiosite.formats.text import text_lines
 
 
 def smiles_records(lines: Iterable[str]) -> Iterator[Record]:
@@ -27,12 +25,6 @@ def smiles_records(lines: Iterable[str]) -> Iterator[Record]:
         columns = {f"column {place}": cell for place, cell in enumerate(others, 3)}
         scheme = reaction_scheme(smiles)
         yield Record(number, name, "" if scheme else smiles, columns=columns, scheme=scheme)
-
-
-def listed_texts(paths: Iterable[Path]) -> Iterator[str]:
-    """The first word of each line, unparsed."""
-    for path in paths:
-        yield from (line.split()[0] for _, line in text_lines(path) if not line.startswith("#"))
 
 
 def is_smiles_list(head: Iterable[str]) -> bool:
