@@ -25,7 +25,7 @@ def test_both_starred_spellings_are_the_site_s_product(smiles, seed):
     spelling = spell(substrate.mol, rng)
     assert flat(spelling.text) == flat(substrate.key)
     for site, atoms in enumerate(substrate.sites):
-        texts = [spelling.with_star(atoms[0]), from_star(substrate.mol, atoms[0], rng).text]
+        texts = [spelling.with_stars(atoms)[atoms[0]], from_star(substrate.mol, atoms[0], rng).text]
         assert texts[1].startswith("*")
         assert {flat(text.replace("*", "I")) for text in texts} == {flat(build_product(substrate, site, "*I"))}
 

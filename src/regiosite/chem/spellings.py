@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rdkit import Chem
@@ -20,10 +21,11 @@ class Spelling(NamedTuple):
         """Where in the text each atom starts, and where its ring closures end."""
         return {atom: found.span() for atom, found in zip(self.atoms, _ATOM.finditer(self.text), strict=True)}
 
-    def with_star(self, atom: int) -> str:
-        """The same text with `(*)` in place of one hydrogen of this carbon."""
-        start, end = self.spans()[atom]
-        return f"{self.text[:start]}{_less_a_hydrogen(self.text[start:end])}(*){self.text[end:]}"
+    def with_stars(self, carbons: Iterable[int]) -> dict[int, str]:
+        """For each of these, the same text with `(*)` in place of one of its hydrogens."""
+        text, spans = self.text, self.spans()
+        places = {atom: spans[atom] for atom in carbons}
+        return {atom: f"{text[:a]}{_less_a_hydrogen(text[a:b])}(*){text[b:]}" for atom, (a, b) in places.items()}
 
 
 def spell(mol: Chem.Mol, rng: random.Random | None = None, root: int = -1) -> Spelling:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -19,6 +20,7 @@ from regiosite.methods.t5.reader import Row
 if TYPE_CHECKING:
     import torch
 
+_AT_ONCE = 128  # questions; a large molecule's forks take megabytes
 _T5CHEM_LONGEST = 200  # tokens in a product
 
 
@@ -54,7 +56,9 @@ class Generate(LanguageModel):
 
     def predict(self, reactions: Sequence[Reaction], nearness: Nearness) -> list[Estimate]:
         asked = [[self.notation.question(reaction, rng) for rng in self.spellers()] for reaction in reactions]
-        chances = self._site_chances([question for questions in asked for question in questions])
+        flat = [question for questions in asked for question in questions]
+        groups = (flat[start : start + _AT_ONCE] for start in range(0, len(flat), _AT_ONCE))
+        chances = chain.from_iterable(map(self._site_chances, groups))
         found = []
         for reaction, questions in zip(reactions, asked, strict=True):
             # The spellings' errors are partly independent, so their plain mean would be too unsure.

@@ -36,7 +36,8 @@ class Compact:
 
     def question(self, reaction: Reaction, rng: random.Random | None) -> Question:
         spelling, sites = spell(reaction.substrate.mol, rng), reaction.substrate.sites
-        answers = {spelling.with_star(atom): site for site, atoms in enumerate(sites) for atom in atoms}
+        starred = spelling.with_stars(atom for atoms in sites for atom in atoms)
+        answers = {starred[atom]: site for site, atoms in enumerate(sites) for atom in atoms}
         return Question(Row(f"{PRODUCT}{spelling.text}>>", self._context(reaction)), answers)
 
     @staticmethod
