@@ -29,6 +29,20 @@ def test_a_format_1_model_answers_as_when_it_was_saved():
         assert prediction.similarity == pytest.approx(case["similarity"], abs=0.01)
 
 
+@pytest.mark.parametrize(
+    ("method", "probabilities"),
+    [
+        ("t5-classify", [0.0855, 0.2370, 0.0893, 0.2508, 0.2491, 0.0883]),
+        ("t5-generate", [0.0077, 0.1264, 0.1761, 0.2323, 0.2851, 0.1724]),
+        ("t5-yield", [0.1525, 0.1746, 0.1523, 0.1818, 0.1856, 0.1532]),  # in T5Chem's notation
+        ("drfp-rf", [0.0483, 0.0332, 0.3051, 0.2900, 0.1692, 0.1541]),
+    ],
+)
+def test_so_does_one_that_reads_text(method, probabilities):
+    prediction = regiosite.load(FIXTURES / f"format-1-{method}.model").predict("CCOc1cccnc1", ligand="dppe")
+    assert [value for _, value in sorted(by_atom(prediction).items())] == pytest.approx(probabilities, abs=2e-4)
+
+
 def test_a_model_holds_only_plain_files(toy_model, tmp_path):
     toy_model.save(tmp_path / "a.model")
     with zipfile.ZipFile(tmp_path / "a.model") as archive:
