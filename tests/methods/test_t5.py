@@ -16,12 +16,15 @@ import regiosite
 from regiosite import RegiositeError
 from regiosite.chem.molecule import read_substrate
 from regiosite.chem.reaction import Conditions, Reaction
+from regiosite.methods.base import Estimate
+from regiosite.methods.precedents import Nearness
 from regiosite.methods.t5.batching import shuffled_epochs
 from regiosite.methods.t5.checkpoints import SHIPPED_FOLDER, read_base
 from regiosite.methods.t5.forks import chance, find_forks, routes
 from regiosite.methods.t5.network import Network
 from regiosite.methods.t5.notation import Compact, T5Chem
 from regiosite.methods.t5.reader import Row
+from regiosite.methods.t5.tempering import tempered
 from regiosite.methods.t5.vocabulary import Vocabulary
 from regiosite.model.training import fit, read_table
 
@@ -51,6 +54,15 @@ def test_no_site_reacts_is_an_answer(classifier):
     prediction = classifier.predict("Ic1ccccc1", ligand="pyridine")
     assert prediction.no_site_reacts and "no site is predicted to react" in prediction.to_dataframe().notes[0]
     assert not prediction.to_dataframe().reactive.any()
+
+
+def test_a_strange_reaction_gets_the_same_ranking_with_less_certainty():
+    sure = Estimate(np.array([0.01, 0.985, 0.005]), reactivity=np.array([0.01, 1, 0]))
+    overall, conditions = np.array([1, 0.3, 0.05]), np.array([1, 1, 0.3])
+    found = tempered([sure] * 3, Nearness(np.zeros(3), overall, overall, conditions))
+    close, distant, outside = (estimate.probabilities[1] for estimate in found)
+    assert close > 0.95 > distant > 0.75 > outside
+    assert all(one.probabilities.argsort().tolist() == [2, 0, 1] and one.reactivity[1] == 1 for one in found)
 
 
 @given(respellings(MOLECULES[3:9]))

@@ -12,7 +12,7 @@ from regiosite.methods.top_site import calibration_bins
 Pairs = Mapping[str, tuple[np.ndarray, np.ndarray]]
 
 # Okabe and Ito's colours, each with a marker of its own so that print keeps them apart.
-_STYLES = list(zip(["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"], "os^Dv*", strict=True))
+_STYLES = list(zip(["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"] * 2, "os^Dv*x+1P<>", strict=True))
 _FEWEST_IN_BIN = 5
 
 

@@ -79,7 +79,7 @@ def figure_rows(trials: Mapping[str, Sequence[Trial]], standard: Conditions) -> 
     for subset, belongs in subsets.items():
         for method, found in trials.items():
             chosen = [trial for trial in found if belongs(trial.example.reaction)]
-            count = len({id(trial.example) for trial in chosen})
+            count = len({(trial.example.line, trial.example.id) for trial in chosen})
             for name, figure in figures(chosen).items():
                 rounded = {part: None if np.isnan(x) else round(x, 4) for part, x in figure._asdict().items()}
                 yield {"subset": subset, "method": method, "reactions": count, "figure": name} | rounded
@@ -93,6 +93,8 @@ def figure_tables(rows: Sequence[dict[str, Any]]) -> dict[str, list[list[str]]]:
         methods = list(dict.fromkeys(row["method"] for row in chosen))
         cells = {(row["figure"], row["method"]): _with_interval(row) for row in chosen}
         lines = [[label, *(cells.get((name, method), "") for method in methods)] for name, label in LABELS.items()]
+        if len(set((counts := {row["method"]: f"{row['reactions']:,}" for row in chosen}).values())) > 1:
+            lines.insert(0, ["Reactions", *counts.values()])
         heading = f"{subset.capitalize()} (n = {chosen[0]['reactions']:,})"
         tables[heading] = [["", *methods], *(line for line in lines if any(line[1:]))]
     return tables

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from regiosite.chem.reaction import Example, Reaction
 from regiosite.errors import RegiositeError, missing_extra
-from regiosite.methods.base import Method, Scores
+from regiosite.methods.base import Estimate, Method, Scores
 from regiosite.methods.candidates import observed_groups
+from regiosite.methods.precedents import Nearness
 from regiosite.methods.settings import Rule, one_of, or_auto, whole_number
 from regiosite.methods.t5.batching import by_length, shuffled_epochs
 from regiosite.methods.t5.notation import Compact, Notation, T5Chem
 from regiosite.methods.t5.reader import Reader, Row
+from regiosite.methods.t5.tempering import tempered
 from regiosite.methods.t5.vocabulary import Vocabulary
 from regiosite.progress import Progress
 from regiosite.runtime import open_session
@@ -79,6 +81,9 @@ class LanguageModel(Method):
     @abstractmethod
     def loss(self, examples: Sequence[Example], rng: random.Random) -> "torch.Tensor": ...
 
+    @abstractmethod
+    def estimates(self, reactions: Sequence[Reaction]) -> list[Estimate]: ...
+
     def fit(self, examples: Sequence[Example], progress: Progress) -> Scores:
         with _needing_torch("Training the language model"):
             import onnxscript  # noqa: F401  # saving needs it, and must not fail after the training
@@ -98,6 +103,9 @@ class LanguageModel(Method):
 
         optimise(network, self._batches(examples), loss, self.settings["rate"], self.seed, progress, "Fine-tuning")
         return {}
+
+    def predict(self, reactions: Sequence[Reaction], nearness: Nearness) -> list[Estimate]:
+        return tempered(self.estimates(reactions), nearness)
 
     def check(self, reaction: Reaction) -> None:
         rows = self.rows(reaction)

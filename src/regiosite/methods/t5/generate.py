@@ -11,7 +11,6 @@ from regiosite.chem.reaction import Example, Reaction
 from regiosite.chem.written import Written, judge_written
 from regiosite.methods.base import Estimate
 from regiosite.methods.candidates import group_of
-from regiosite.methods.precedents import Nearness
 from regiosite.methods.t5.base import LanguageModel
 from regiosite.methods.t5.forks import chance, find_forks, routes
 from regiosite.methods.t5.notation import Question
@@ -54,7 +53,7 @@ class Generate(LanguageModel):
             forks.append(find_forks(answers)[products[-1]])
         return product_loss(self.checkpoint.network, rows, products, forks)
 
-    def predict(self, reactions: Sequence[Reaction], nearness: Nearness) -> list[Estimate]:
+    def estimates(self, reactions: Sequence[Reaction]) -> list[Estimate]:
         asked = [[self.notation.question(reaction, rng) for rng in self.spellers()] for reaction in reactions]
         flat = [question for questions in asked for question in questions]
         groups = (flat[start : start + _AT_ONCE] for start in range(0, len(flat), _AT_ONCE))

@@ -10,7 +10,6 @@ import numpy as np
 from regiosite.chem.reaction import Example, Reaction
 from regiosite.methods.base import Estimate
 from regiosite.methods.candidates import Target, estimate_from, site_targets, taught
-from regiosite.methods.precedents import Nearness
 from regiosite.methods.t5.base import LanguageModel
 from regiosite.methods.t5.reader import Row
 from regiosite.methods.t5.vocabulary import CLASSIFICATION, YIELD
@@ -41,7 +40,7 @@ class SiteWise(LanguageModel):
         values = np.concatenate([cast(np.ndarray, site_targets(example, self.target)) for example in examples])
         return site_loss(self.checkpoint.network, rows, values)
 
-    def predict(self, reactions: Sequence[Reaction], nearness: Nearness) -> list[Estimate]:
+    def estimates(self, reactions: Sequence[Reaction]) -> list[Estimate]:
         asked = [[self.notation.candidates(r, self.prefix, rng) for rng in self.spellers()] for r in reactions]
         values = self.values([row for spellings in asked for rows in spellings for row in rows])
         return [
