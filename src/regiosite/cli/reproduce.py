@@ -30,6 +30,7 @@ def reproduce(
 
     \b
     regiosite reproduce mtgnn -o study
+    regiosite reproduce t5chem -o study
     """
     if paper not in ("mtgnn", "t5chem"):
         raise RegiositeError(f"There is no study of {paper!r} to reproduce. There are: mtgnn, t5chem.")

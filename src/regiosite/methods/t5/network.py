@@ -49,7 +49,7 @@ class Network(torch.nn.Module):
         vocabulary = Vocabulary()
         pad, end = vocabulary.numbers[PAD], vocabulary.numbers[END]
         tokens = {"vocab_size": SIZE, "pad_token_id": pad, "decoder_start_token_id": pad, "eos_token_id": end}
-        # Dropout doubles a step's time on a CPU, and other spellings regularise as well.
+        # Dropout doubles a step's time on a CPU.
         return cls(T5Config(**SIZES[size], **tokens, dropout_rate=0.0), vocabulary)
 
     def forward(
