@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import joblib
 
@@ -12,6 +12,7 @@ from regiosite import __version__
 from regiosite.files import replacing
 from regiosite.formats.results import save_rows
 from regiosite.methods import method_class
+from regiosite.workflows.evaluation import Trial
 from regiosite.workflows.splits import Split
 
 Row = dict[str, Any]
@@ -31,6 +32,15 @@ class Variant:
             for side in (split.training, split.tested)
         ]
         return joblib.hash([__version__, self.method, repr(settings), rows, split.repeat, *more])
+
+
+class Tested(Protocol):
+    @property
+    def trials(self) -> list[Trial]: ...
+
+
+def trials_in(runs: Iterable[Tested]) -> list[Trial]:
+    return [trial for run in runs for trial in run.trials]
 
 
 def save_table(path: Path, rows: Iterable[Row]) -> list[Row]:

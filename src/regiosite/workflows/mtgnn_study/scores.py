@@ -5,14 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from regiosite.methods.mtgnn.mechanistic import PROPERTIES
-from regiosite.workflows.evaluation import Trial
 from regiosite.workflows.figures import figures
 from regiosite.workflows.mtgnn_study.runs import Run
-from regiosite.workflows.studies import Row
-
-
-def trials_in(runs: Sequence[Run]) -> list[Trial]:
-    return [trial for run in runs for trial in run.trials]
+from regiosite.workflows.studies import Row, trials_in
 
 
 def accuracy_row(protocol: str, model: str, runs: Sequence[Run]) -> Row:

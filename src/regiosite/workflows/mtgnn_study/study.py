@@ -11,7 +11,7 @@ from regiosite.workflows.evaluation import trial_rows
 from regiosite.workflows.mtgnn_study import attention, encodings, scores
 from regiosite.workflows.mtgnn_study.protocols import EXTERNAL, TEN_FOLD, protocols
 from regiosite.workflows.mtgnn_study.runs import Run, run
-from regiosite.workflows.studies import Row, Variant, save_pictures, save_table
+from regiosite.workflows.studies import Row, Variant, save_pictures, save_table, trials_in
 
 ATTENTION_SEEDS = 5
 DEFAULT, PUBLISHED, BARELY_TRAINED = "mtgnn", "mtgnn-published", "mtgnn-published:epochs=1"
@@ -91,7 +91,7 @@ class Study:
         predictions = (
             {"held out": protocol} | row
             for protocol, by_model in runs.items()
-            for row in trial_rows({model: scores.trials_in(found) for model, found in by_model.items()})
+            for row in trial_rows({model: trials_in(found) for model, found in by_model.items()})
         )
         save_table(folder / "predictions.csv", predictions)
         save_table(folder / "distances.csv", encodings.distance_rows(encoded))

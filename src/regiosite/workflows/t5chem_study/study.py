@@ -13,7 +13,7 @@ from regiosite.workflows.evaluation import commonest_conditions, trial_rows
 from regiosite.workflows.evaluation_report import site_yield_pairs, write_report
 from regiosite.workflows.figures import figure_rows
 from regiosite.workflows.splits import Split, make_splits
-from regiosite.workflows.studies import Row, Variant, save_pictures, save_table
+from regiosite.workflows.studies import Row, Variant, save_pictures, save_table, trials_in
 from regiosite.workflows.t5chem_study import tables
 from regiosite.workflows.t5chem_study.protocols import extrapolations, sobo_examples, without_iridium
 from regiosite.workflows.t5chem_study.runs import Run, run
@@ -75,7 +75,7 @@ class Study:
             runs[protocol][model].append(run(variant, split, folder / "runs"))
 
         main = runs[RANDOM]
-        trials = {model: tables.trials_in(found) for model, found in main.items()}
+        trials = {model: trials_in(found) for model, found in main.items()}
         write_report(
             folder,
             "Roche borylations, 80/10/10 split",
@@ -86,7 +86,7 @@ class Study:
             {"protocol": protocol} | row
             for protocol, by_model in runs.items()
             if protocol != RANDOM
-            for row in trial_rows({model: tables.trials_in(found) for model, found in by_model.items()})
+            for row in trial_rows({model: trials_in(found) for model, found in by_model.items()})
         )
         save_table(folder / "other_predictions.csv", others)
         reactions = save_table(folder / "right_by.csv", tables.right_by({model: main[model] for model in OVERLAPPING}))

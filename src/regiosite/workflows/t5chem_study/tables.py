@@ -4,19 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
-from regiosite.workflows.evaluation import Trial
 from regiosite.workflows.figures import LABELS, figures
-from regiosite.workflows.studies import Row
+from regiosite.workflows.studies import Row, trials_in
 from regiosite.workflows.t5chem_study.runs import Run
 
 SITES = ("site_accuracy", "precision", "f1", "mcc", "top1", "all_sites_right", "confident_share", "confident_right")
 GENERATION = ("top1", "top2", "written_top1", "written_top2", "written_top5", "filtered_top1", "written_valid")
 YIELDS = ("site_yield_r2", "site_yield_mae", "site_yield_rmse", "mcc", "top1", "all_sites_right")
 COMPARED = ("top1", "f1", "written_top1", "written_valid")
-
-
-def trials_in(runs: Iterable[Run]) -> list[Trial]:
-    return [trial for one in runs for trial in one.trials]
 
 
 def figure_row(model: str, runs: Sequence[Run], names: Sequence[str]) -> Row:
